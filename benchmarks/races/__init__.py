@@ -1,0 +1,1 @@
+"""A module for each area, each with a list `RACES`."""

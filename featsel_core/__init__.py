@@ -1,0 +1,34 @@
+"""Find out which columns of a table matter, and how far to trust that."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from featsel_core.data.dataset import Dataset as Dataset
+from featsel_core.messages import DataError as DataError
+from featsel_core.messages import Notice as Notice
+from featsel_core.work import Cancelled as Cancelled
+
+if TYPE_CHECKING:
+    from featsel_core import regression as regression
+    from featsel_core.charts import chart as chart
+    from featsel_core.registry import *  # noqa: F403
+    from featsel_core.selection import Method as Method
+    from featsel_core.selection import Selection as Selection
+    from featsel_core.selector import Selector as Selector
+
+# Loaded on first use, so that opening a table never waits for Numba or scikit-learn.
+_HOMES = {
+    "Method": "selection",
+    "Selection": "selection",
+    "Selector": "selector",
+    "chart": "charts",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "regression":
+        return import_module(f"{__name__}.regression")
+    home = _HOMES.get(name, "registry" if name[:1].isupper() else None)
+    if home and (found := getattr(import_module(f"{__name__}.{home}"), name, None)):
+        return found
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,65 @@
+"""The look that every chart shares. Colours suit colour-blind readers, on light and dark."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from featsel_core.arrays import Ints
+
+KEPT = "#2f7ed8"
+DROPPED = "#a3abb5"
+ACCENT = "#e08a00"  # a cut, a choice, or a second thing to compare with
+GUIDE = "#808893"  # reference lines
+BAND = "rgba(47, 126, 216, 0.18)"
+SERIES = (KEPT, ACCENT, "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a6fdf", "#a39a16")
+DIVERGING = [[0, "#d55e00"], [0.5, "rgba(160, 168, 178, 0.12)"], [1, KEPT]]
+
+MOST_BARS = 30
+MOST_POINTS = 3000
+LONGEST_NAME = 28
+
+
+def figure(traces: Sequence[Any] = (), *, x: str, y: str, **layout: Any) -> go.Figure:
+    """A figure with titled axes. `x` and `y` are plain text; `layout` goes to Plotly as it is."""
+    defaults: dict[str, Any] = {
+        "template": {},  # Plotly's own is slow to copy, and the page's theme replaces it
+        "height": 400,
+        "margin": {"l": 10, "r": 10, "t": 36, "b": 10},
+        "colorway": SERIES,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+    }
+    for name, title in (("xaxis", x), ("yaxis", y)):
+        axis = {"title": {"text": text(title)}, "automargin": True, "zeroline": False}
+        layout[name] = axis | layout.get(name, {})
+    return go.Figure(list(traces), defaults | layout)
+
+
+def text(value: object) -> str:
+    """The user's text, made safe for Plotly, which reads HTML, %{templates} and $TeX$."""
+    return escape(str(value), quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
+
+
+def label(name: object) -> str:
+    """A name for an axis or a legend; a long one loses its middle."""
+    whole, half = str(name), LONGEST_NAME // 2
+    return text(whole if len(whole) <= LONGEST_NAME else f"{whole[:half]}…{whole[1 - half :]}")
+
+
+def name_axis(names: Iterable[object], **axis: Any) -> dict[str, Any]:
+    """An axis that shows `names` at 0, 1, 2..., so that 2020 or two alike stay as they are."""
+    labels = [label(name) for name in names]
+    return {"tickvals": list(range(len(labels))), "ticktext": labels, "showgrid": False, **axis}
+
+
+def bars_height(bars: int) -> int:
+    return max(240, 110 + 22 * bars)
+
+
+def thinned(rows: int) -> Ints:
+    """The rows to draw in a scatter: all of them, or a seeded sample of MOST_POINTS."""
+    if rows <= MOST_POINTS:
+        return np.arange(rows)
+    return np.sort(np.random.default_rng(0).choice(rows, MOST_POINTS, replace=False))

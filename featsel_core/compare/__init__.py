@@ -1,0 +1,1 @@
+"""Methods judged side by side on rows that none of them saw, and the columns to keep."""

@@ -1,0 +1,1 @@
+"""From a file to a Dataset: reading, typing, roles, the audit, folds and the design matrix."""

@@ -1,0 +1,1 @@
+"""Methods that read the importance of columns off one fitted predictor."""

@@ -1,0 +1,1 @@
+"""Methods that score columns without fitting a predictor."""

@@ -1,0 +1,1 @@
+"""Fitting and scoring that the selection methods share."""

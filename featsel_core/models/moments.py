@@ -1,0 +1,64 @@
+"""Sums of squares by fold: all that a linear search needs from the rows."""
+
+from dataclasses import dataclass
+from functools import reduce
+from itertools import accumulate
+
+import numpy as np
+
+from featsel_core.arrays import Floats, Ints
+from featsel_core.data.folds import FoldPlan
+from featsel_core.work import parallel
+
+_ROWS_AT_ONCE = 16_384
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """The mean of some rows of [terms, responses], and their cross-products about it."""
+
+    count: int
+    mean: Floats
+    scatter: Floats
+
+    def about(self, centre: Floats) -> Floats:
+        """The cross-products about another centre, such as the training rows' mean."""
+        shift = self.mean - centre
+        return self.scatter + self.count * np.outer(shift, shift)
+
+    def __add__(self, other: "Moments") -> "Moments":
+        count = self.count + other.count
+        shift = other.mean - self.mean
+        between = np.outer(shift, shift * (self.count * other.count / count))
+        mean = self.mean + shift * (other.count / count)
+        return Moments(count, mean, self.scatter + other.scatter + between)
+
+
+@dataclass(frozen=True, eq=False)
+class FoldMoments:
+    total: Moments
+    folds: list[tuple[Moments, Moments]]  # (training, held out), as in FoldPlan.splits
+
+
+def fold_moments(terms: Floats, responses: Floats, plan: FoldPlan) -> FoldMoments:
+    """One pass over the rows. `responses` is a vector or rows by responses; it comes last."""
+    responses = responses.reshape(len(terms), -1)
+
+    def of_rows(rows: Ints) -> Moments:
+        columns = np.concatenate([terms.T.take(rows, axis=1), responses[rows].T])
+        mean = columns.mean(axis=1)
+        columns -= mean[:, None]
+        return Moments(len(rows), mean, columns @ columns.T)
+
+    def of_block(block: int) -> Moments:
+        rows = np.flatnonzero(plan.block == block)
+        pieces = np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1)
+        return reduce(Moments.__add__, map(of_rows, pieces))
+
+    blocks = parallel(of_block, range(plan.block.max() + 1))
+    running = list(accumulate(blocks))
+    if plan.kind == "time":
+        return FoldMoments(running[-1], list(zip(running, blocks[1:], strict=False)))
+    # Adding the other blocks, unlike subtracting this one, leaves no rounding in a constant term.
+    others = [reduce(Moments.__add__, blocks[:b] + blocks[b + 1 :]) for b in range(len(blocks))]
+    return FoldMoments(running[-1], list(zip(others, blocks, strict=True)))

@@ -1,0 +1,1 @@
+"""The regression lab: models to fit, judge, save and predict with."""

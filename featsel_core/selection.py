@@ -1,0 +1,202 @@
+"""The contract: a Method runs on a Dataset and gives a Selection, which can be cut again."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from featsel_core.arrays import Floats, Ints, Mask
+from featsel_core.data.dataset import Dataset
+from featsel_core.messages import DataError, Notice, counted, listed
+from featsel_core.options import Configured
+from featsel_core.work import Progress, running
+
+Family: TypeAlias = Literal["filter", "wrapper", "embedded"]
+DEFAULT_FDR = 0.05
+DEFAULT_TOP = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranking:
+    """What a method finds. Arrays and positions follow `Dataset.names`.
+
+    Without `kept`, tests are cut at DEFAULT_FDR and a bare score at DEFAULT_TOP.
+    """
+
+    measure: str  # what the score is, as an axis title
+    score: Floats  # higher is better; NaN where it cannot be computed
+    order_by: Floats | None = None  # higher first, if the ranks do not follow the score
+    log_p: Floats | None = None  # natural logarithms of p-values
+    kept: Mask | None = None
+    rule: str = ""  # why those are kept, to follow "Kept:", as in "the best by BIC"
+    columns: Mapping[str, ArrayLike] = field(default_factory=dict)  # more for the table
+    unscored: Mapping[int, str] = field(default_factory=dict)  # why a score is NaN
+    subsets: Mapping[int, Ints] = field(default_factory=dict)  # a search's subset at each size
+    pinned: Sequence[str] = ()
+    details: Any = None  # the typed path or history, for charts and further calls
+    notices: Sequence[Notice] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method(Configured, ABC):
+    """A way to select columns: a frozen dataclass whose fields are made with `option`."""
+
+    title: ClassVar[str]
+    family: ClassVar[Family]
+    summary: ClassVar[str]  # one plain sentence on what it asks of a column
+    explanation: ClassVar[str]  # Markdown: the formula, the default cut and the pitfalls
+
+    def run(self, data: Dataset, progress: Progress | None = None) -> "Selection":
+        """Rank and cut the features. `progress` gets the share done, and cancels by raising."""
+        with running(progress):
+            return Selection.of(self, data, self.rank(data))
+
+    @abstractmethod
+    def rank(self, data: Dataset) -> Ranking:
+        """Score every feature, or raise a DataError that names the method to use in its place."""
+
+    def seconds(self, data: Dataset) -> float:
+        """A rough estimate of the time that `run` takes on two cores."""
+        return 5e-8 * data.x.size
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Selection:
+    """A ranking of the features with a cut through it."""
+
+    method: Method
+    ranking: Ranking
+    names: list[str]  # in name order, as the arrays of `ranking` are
+    table: pd.DataFrame  # a row a feature, in the user's order
+    rule: str
+    cut: Mapping[str, float] = field(default_factory=dict)  # what was passed to `keep`
+
+    @classmethod
+    def of(cls, method: Method, data: Dataset, ranking: Ranking) -> "Selection":
+        pinned = np.zeros(len(data.names), dtype=bool)
+        pinned[data.positions(ranking.pinned)] = True
+        score = np.where(data.varies | pinned, ranking.score, np.nan)
+        merit = score if ranking.order_by is None else ranking.order_by
+        rank = np.empty(len(score), dtype=np.int64)
+        order = np.lexsort((-_rounded(score), -_rounded(merit), np.isnan(score), ~pinned))
+        rank[order] = np.arange(1, len(score) + 1)
+        columns: dict[str, Any] = {"score": score, "rank": rank, "selected": False}
+        if ranking.log_p is not None:
+            columns |= {"p": np.exp(ranking.log_p), "log10_p": ranking.log_p / np.log(10)}
+        columns |= ranking.columns
+        if np.isnan(score).any():
+            constant = "It has one value only."
+            columns["note"] = [
+                ranking.unscored.get(j, "It cannot be scored." if data.varies[j] else constant)
+                if np.isnan(value)
+                else ""
+                for j, value in enumerate(score)
+            ]
+        table = pd.DataFrame(columns, index=pd.Index(data.names, name="column"))
+        uncut = cls(method, ranking, data.names, table.iloc[data.positions(data.features)], "")
+        if ranking.kept is not None:
+            return uncut._with(uncut._among(np.flatnonzero(ranking.kept)), ranking.rule)
+        if ranking.log_p is not None:
+            return replace(uncut.keep(fdr=DEFAULT_FDR), cut={})
+        rule = f"the top {DEFAULT_TOP} at most, which is a convention and not a test"
+        return uncut._with(uncut.table["rank"] <= DEFAULT_TOP, rule)
+
+    @property
+    def selected(self) -> list[str]:
+        """The kept columns, best first."""
+        return self.table["rank"][self.table["selected"]].sort_values().index.tolist()
+
+    @property
+    def details(self) -> Any:
+        return self.ranking.details
+
+    @property
+    def notices(self) -> list[Notice]:
+        return list(self.ranking.notices)
+
+    @property
+    def sentence(self) -> str:
+        kept, total = self.selected, counted(len(self.table), "column")
+        if not kept:
+            return f"{self.method.title} keeps none of the {total}."
+        return f"{self.method.title} keeps {len(kept):,} of {total}: {listed(kept)}."
+
+    def keep(
+        self,
+        *,
+        top: int | None = None,
+        threshold: float | None = None,
+        share: float | None = None,
+        fdr: float | None = None,
+    ) -> "Selection":
+        """Cut again without refitting. Give exactly one argument.
+
+        For a search, `top=k` is the subset that it reached at size k.
+        """
+        rules: dict[str, tuple[Any, Callable[[Any], tuple[pd.Series, str]]]] = {
+            "top": (top, self._top),
+            "threshold": (threshold, self._threshold),
+            "share": (share, self._share),
+            "fdr": (fdr, self._discoveries),
+        }
+        cut = {name: value for name, (value, _) in rules.items() if value is not None}
+        if len(cut) != 1:
+            raise DataError("Give exactly one of top, threshold, share and fdr.")
+        value, rule = rules[next(iter(cut))]
+        return replace(self._with(*rule(value)), cut=cut)
+
+    def _top(self, top: int) -> tuple[pd.Series, str]:
+        if top < 0 or top != int(top):
+            raise DataError(f"top must be a whole number, 0 or more, not {top!r}.")
+        if top in self.ranking.subsets:
+            return self._among(self.ranking.subsets[top]), f"the search's subset of size {top}"
+        return self.table["rank"] <= top, f"the top {top}"
+
+    def _threshold(self, threshold: float) -> tuple[pd.Series, str]:
+        return self.table["score"] > threshold, f"those that score above {threshold:.4g}"
+
+    def _share(self, share: float) -> tuple[pd.Series, str]:
+        if not 0 <= share <= 1:
+            raise DataError(f"share must be from 0 to 1, not {share!r}.")
+        top = math.ceil(round(share * len(self.table), 9))
+        return self._top(top)[0], f"the top {share:.0%}"
+
+    def _discoveries(self, fdr: float) -> tuple[pd.Series, str]:
+        """Benjamini and Hochberg's step-up rule, on logarithms because p underflows."""
+        if self.ranking.log_p is None:
+            raise DataError(f"{self.method.title} gave no p-values. Cut by top or threshold.")
+        if not 0 < fdr <= 1:
+            raise DataError(f"fdr must be above 0 and at most 1, not {fdr!r}.")
+        log_p = self.table["log10_p"].where(self.table["score"].notna())
+        rising = np.sort(log_p.dropna().to_numpy())
+        passing = rising[rising <= np.log10(fdr * np.arange(1, len(rising) + 1) / len(rising))]
+        kept = log_p <= passing.max(initial=-np.inf)
+        return kept, f"those significant at a false discovery rate of {fdr:g}"
+
+    def _among(self, positions: Ints) -> Mask:
+        return self.table.index.isin([self.names[j] for j in positions])
+
+    def _with(self, kept: pd.Series, rule: str) -> "Selection":
+        pinned = self.table.index.isin(self.ranking.pinned)
+        selected = (kept & self.table["score"].notna()) | pinned
+        return replace(self, table=self.table.assign(selected=selected), rule=rule)
+
+    def __repr__(self) -> str:
+        return f"{self.sentence}\n{self.table.sort_values('rank')}"
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        table = self.table.sort_values("rank").to_html(max_rows=40)
+        return f"<p>{escape(self.sentence)} Kept: {escape(self.rule)}.</p>{table}"
+
+
+def _rounded(values: Floats) -> Floats:
+    """To about ten digits, so that scores equal but for rounding tie and go by name."""
+    mantissa, exponent = np.frexp(np.asarray(values, dtype=float))
+    return np.ldexp(np.round(mantissa * 2.0**32), exponent - 32)

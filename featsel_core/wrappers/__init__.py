@@ -1,0 +1,1 @@
+"""Methods that search among subsets by fitting a predictor to each."""
