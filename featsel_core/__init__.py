@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from featsel_core.compare import compare as compare
 from featsel_core.data.dataset import Dataset as Dataset
 from featsel_core.messages import DataError as DataError
 from featsel_core.messages import Notice as Notice
@@ -11,6 +12,7 @@ from featsel_core.work import Cancelled as Cancelled
 if TYPE_CHECKING:
     from featsel_core import regression as regression
     from featsel_core.charts import chart as chart
+    from featsel_core.data.reading import read_table as read_table
     from featsel_core.registry import *  # noqa: F403
     from featsel_core.selection import Method as Method
     from featsel_core.selection import Selection as Selection
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 # Loaded on first use, so that opening a table never waits for Numba or scikit-learn.
 _HOMES = {
+    "read_table": "data.reading",
     "Method": "selection",
     "Selection": "selection",
     "Selector": "selector",
@@ -29,6 +32,6 @@ def __getattr__(name: str) -> Any:
     if name == "regression":
         return import_module(f"{__name__}.regression")
     home = _HOMES.get(name, "registry" if name[:1].isupper() else None)
-    if home and (found := getattr(import_module(f"{__name__}.{home}"), name, None)):
-        return found
+    if home and hasattr(module := import_module(f"{__name__}.{home}"), name):
+        return getattr(module, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
