@@ -1,0 +1,77 @@
+"""How much each feature matters to a linear model."""
+
+import numpy as np
+from scipy import sparse
+from scipy.special import xlogy
+
+from featsel_core.arrays import Floats, Ints
+
+
+def linear_importance(
+    coefficients: Floats,
+    owner: Ints,
+    covariance: Floats | sparse.csr_array,
+    noise: float = 0.0,
+) -> Floats:
+    """The standard deviation of each feature's contribution to the prediction.
+
+    For a lone standardised term that is its absolute coefficient. `coefficients` is a vector, or
+    terms by outputs, whose variances add. `owner` gives each term's feature, as `Design.owner`
+    does or any part of it; the result has an entry for each distinct owner, in rising order.
+    `covariance` is that of the terms: all of it, or what `covariance_within` gives.
+
+    `noise` is the variance that one term of pure noise would contribute (see `chance_variance`).
+    A feature is charged for each term beyond its first, so that many levels earn nothing.
+    """
+    coefficients = coefficients.reshape(len(owner), -1)
+    feature = np.unique(owner, return_inverse=True)[1]
+    if isinstance(covariance, np.ndarray):
+        covariance = covariance * (owner[:, None] == owner)
+    variance = np.bincount(feature, (coefficients * (covariance @ coefficients)).sum(axis=1))
+    terms = np.bincount(feature, covariance.diagonal() > 1e-12)
+    return beyond_chance(variance, terms, noise)
+
+
+def beyond_chance(variance: Floats, terms: Floats | Ints, noise: float | Floats) -> Floats:
+    """The standard deviation that one term would need to be as surprising as these are.
+
+    With c = (terms − 1) · noise, its square is v − c − c·log(v / c): the exponent of the
+    chi-square tail. That is v for one term, and nears v as the signal grows.
+    """
+    chance = np.maximum(terms - 1, 0) * noise
+    variance = np.maximum(variance, chance)
+    excess = variance - chance - xlogy(chance, variance) + xlogy(chance, chance)
+    return np.sqrt(np.maximum(excess, 0.0))
+
+
+def chance_variance(y: Floats | Ints, predicted: Floats, penalty: float = 0.0) -> float:
+    """The variance that a standardised term of noise would contribute to a fitted model.
+
+    `predicted` is for the training rows: values, or rows by classes of probabilities. `penalty`
+    is ridge's alpha, or a logistic model's 1 / C. Two classes are taken to have one coefficient
+    a term, and more classes one each. From sums of squares it is RSS / (rows + penalty)².
+    """
+    if predicted.ndim == 1:
+        return float(np.sum((y - predicted) ** 2) / (len(y) + penalty) ** 2)
+    information = np.sum(predicted * (1 - predicted), axis=0)
+    information = information[information > 0]
+    if not len(information):
+        return 0.0
+    each = information / (information + penalty) ** 2
+    classes = len(information)
+    return float(each[0] if classes == 2 else each.sum() * ((classes - 1) / classes) ** 2)
+
+
+def covariance_within(terms: Floats, owner: Ints) -> sparse.csr_array:
+    """The covariance of centred terms that share a feature; a wide table has no room for more."""
+    _, first, sizes = np.unique(owner, return_index=True, return_counts=True)
+    lone = first[sizes == 1]
+    rows, columns, values = [lone], [lone], [np.einsum("ij,ij->j", terms, terms)[lone]]
+    for start, size in zip(first[sizes > 1], sizes[sizes > 1], strict=True):
+        block = terms[:, start : start + size]
+        row, column = start + np.indices((size, size)).reshape(2, -1)
+        rows.append(row)
+        columns.append(column)
+        values.append((block.T @ block).ravel())
+    where = (np.concatenate(rows), np.concatenate(columns))
+    return sparse.csr_array((np.concatenate(values) / len(terms), where), (len(owner),) * 2)

@@ -1,0 +1,109 @@
+"""Ridge regression at every penalty from one eigendecomposition a fold.
+
+It minimises ‖y − b₀ − Xb‖² + λ‖b‖², which is scikit-learn's scaling.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from featsel_core.arrays import Floats
+from featsel_core.data.folds import FoldPlan
+from featsel_core.models.curve import Curve
+from featsel_core.models.moments import FoldMoments, Moments, fold_moments
+from featsel_core.models.path import PENALTY, SQUARED_ERROR, Path, held_out_error
+from featsel_core.models.spectrum import principal_axes, spectrum
+from featsel_core.work import parallel, stage
+
+PENALTIES = 100
+
+
+@dataclass(frozen=True, eq=False)
+class RidgeSolver:
+    """One set of rows, turned onto its principal axes, where each penalty is a division."""
+
+    squares: Floats  # the sum of squares along each axis
+    axes: Floats  # terms by axes
+    pull: Floats  # axes by outputs: the cross-products with the responses
+
+    @classmethod
+    def of(cls, scatter: Floats, outputs: int = 1) -> "RidgeSolver":
+        """From the centred cross-products of [terms, responses], as in `Moments.scatter`."""
+        squares, axes = spectrum(scatter[:-outputs, :-outputs])
+        return cls(squares, axes, axes.T @ scatter[:-outputs, -outputs:])
+
+    @classmethod
+    def of_rows(cls, terms: Floats, responses: Floats) -> "RidgeSolver":
+        """From centred terms, which may outnumber the rows."""
+        squares, axes = principal_axes(terms)
+        return cls(squares, axes, axes.T @ (terms.T @ responses.reshape(len(terms), -1)))
+
+    def coefficients(self, penalties: Floats) -> Floats:
+        """Penalties by terms by outputs. A penalty of 0 gives the shortest least-squares fit."""
+        turned = self.pull / (self.squares + penalties[:, None])[:, :, None]
+        return _turn(self.axes, turned)
+
+    def degrees_of_freedom(self, penalties: Floats) -> Floats:
+        return np.sum(self.squares / (self.squares + penalties[:, None]), axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class RidgeFolds:
+    """Ridge on all rows and on each fold's training rows, ready for any penalty."""
+
+    moments: FoldMoments  # of the terms or, in a wide table, of their principal components
+    basis: Floats | None  # terms by components, in a wide table
+    centre: Floats
+    total: RidgeSolver
+    folds: list[RidgeSolver]
+
+    @classmethod
+    def of(cls, terms: Floats, responses: Floats, plan: FoldPlan) -> "RidgeFolds":
+        centre, basis = terms.mean(axis=0), None
+        if terms.shape[1] > len(terms):  # every fold's solution lies in the span of the rows
+            terms = terms - centre
+            basis = principal_axes(terms)[1]
+            terms = terms @ basis
+        with stage(0.0, 0.6):
+            moments = fold_moments(terms, responses, plan)
+
+        def solver(rows: Moments) -> RidgeSolver:
+            return RidgeSolver.of(rows.scatter, responses.size // len(terms))
+
+        with stage(0.6, 1.0):
+            total, *folds = parallel(solver, [moments.total, *(t for t, _ in moments.folds)])
+        return cls(moments, basis, centre, total, folds)
+
+    def penalties(self) -> Floats:
+        """From one that leaves next to nothing of the fit to one that takes next to nothing."""
+        squares = self.total.squares if len(self.total.squares) else np.ones(1)
+        weakest = max(squares[-1] * 1e-3, squares[0] * 1e-8)
+        return np.geomspace(squares[0] * 1e3, weakest, PENALTIES)
+
+    def coefficients(self, solver: RidgeSolver, penalties: Floats) -> Floats:
+        """Those of `total` or of one of `folds`, on the original terms."""
+        fitted = solver.coefficients(penalties)
+        return fitted if self.basis is None else _turn(self.basis, fitted)
+
+    def path(self, penalties: Floats) -> Path:
+        errors = [
+            held_out_error(train, test, solver.coefficients(penalties))
+            for solver, (train, test) in zip(self.folds, self.moments.folds, strict=True)
+        ]
+        coefficients = self.coefficients(self.total, penalties)
+        means = self.moments.total.mean[-coefficients.shape[2] :]
+        curve = Curve(PENALTY, penalties, SQUARED_ERROR, np.column_stack(errors))
+        return Path(coefficients, means - self.centre @ coefficients, curve)
+
+
+def ridge_path(
+    terms: Floats, responses: Floats, plan: FoldPlan, penalties: Floats | None = None
+) -> Path:
+    """`responses` is a vector or rows by outputs. `penalties`, if given, fall from first to last."""
+    ridge = RidgeFolds.of(terms, responses, plan)
+    return ridge.path(ridge.penalties() if penalties is None else penalties)
+
+
+def _turn(axes: Floats, coefficients: Floats) -> Floats:
+    """From coefficients on the axes to coefficients on the terms, in one matrix product."""
+    return np.tensordot(coefficients, axes, (1, 1)).transpose(0, 2, 1)
