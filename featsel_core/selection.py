@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from html import escape
 from typing import Any, ClassVar, Literal, TypeAlias
 
 import numpy as np
@@ -50,6 +51,7 @@ class Method(Configured, ABC):
     family: ClassVar[Family]
     summary: ClassVar[str]  # one plain sentence on what it asks of a column
     explanation: ClassVar[str]  # Markdown: the formula, the default cut and the pitfalls
+    usual_cut: ClassVar[str] = "top"  # the argument of `keep` that a page offers first
 
     def run(self, data: Dataset, progress: Progress | None = None) -> "Selection":
         """Rank and cut the features. `progress` gets the share done, and cancels by raising."""
@@ -74,7 +76,7 @@ class Selection:
     names: list[str]  # in name order, as the arrays of `ranking` are
     table: pd.DataFrame  # a row a feature, in the user's order
     rule: str
-    cut: Mapping[str, float] = field(default_factory=dict)  # what was passed to `keep`
+    cut: Mapping[str, Any] = field(default_factory=dict)  # what was passed to `keep`
 
     @classmethod
     def of(cls, method: Method, data: Dataset, ranking: Ranking) -> "Selection":
@@ -150,6 +152,11 @@ class Selection:
         value, rule = rules[next(iter(cut))]
         return replace(self._with(*rule(value)), cut=cut)
 
+    def again(self, data: Dataset) -> "Selection":
+        """The same method and the same cut on other rows, such as one fold's."""
+        result = self.method.run(data)
+        return result.keep(**self.cut) if self.cut else result
+
     def _top(self, top: int) -> tuple[pd.Series, str]:
         if top < 0 or top != int(top):
             raise DataError(f"top must be a whole number, 0 or more, not {top!r}.")
@@ -190,8 +197,6 @@ class Selection:
         return f"{self.sentence}\n{self.table.sort_values('rank')}"
 
     def _repr_html_(self) -> str:
-        from html import escape
-
         table = self.table.sort_values("rank").to_html(max_rows=40)
         return f"<p>{escape(self.sentence)} Kept: {escape(self.rule)}.</p>{table}"
 

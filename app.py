@@ -1,0 +1,3 @@
+from featsel_ui import shell
+
+shell.run()

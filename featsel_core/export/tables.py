@@ -1,0 +1,45 @@
+"""Tables as files, in which a cell or a name that looks like a formula stays text."""
+
+import re
+from io import BytesIO
+
+import pandas as pd
+
+EXCEL_ROWS, EXCEL_COLUMNS = 1_048_575, 16_384
+
+# What a spreadsheet would evaluate. A signed number, or a lone sign, is not a formula.
+_FORMULA = re.compile(r"[\t\r ]*(?:=|[-+@](?![\d.,%\s]*(?:[eE][-+]?\d+)?$))")
+
+
+def to_csv(frame: pd.DataFrame) -> bytes:
+    """UTF-8 with the mark that Excel needs. CSV has no types, so a formula gets an apostrophe."""
+    safe = frame.copy(deep=False)
+    for position, dtype in enumerate(frame.dtypes):
+        if dtype.kind == "O":
+            safe.isetitem(position, _as_text(frame.iloc[:, position]))
+    safe.columns = pd.Index(_as_text(pd.Series(frame.columns)))
+    return safe.to_csv(index=False).encode("utf-8-sig")
+
+
+def to_excel(frame: pd.DataFrame) -> bytes:
+    content = BytesIO()
+    options = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
+    zoned = frame.select_dtypes("datetimetz").columns
+    with pd.ExcelWriter(content, engine="xlsxwriter", engine_kwargs={"options": options}) as writer:
+        sheet = writer.book.add_worksheet("Sheet1")
+        # XlsxWriter takes {=...} for an array formula whatever the options say.
+        sheet.add_write_handler(
+            str, lambda sheet, *cell: sheet.write_string(*cell) if cell[2] else None
+        )
+        frame.astype(dict.fromkeys(zoned, "str")).to_excel(writer, index=False)
+    return content.getvalue()
+
+
+def fits_excel(rows: int, columns: int) -> bool:
+    return rows <= EXCEL_ROWS and columns <= EXCEL_COLUMNS
+
+
+def _as_text(column: pd.Series) -> pd.Series:
+    text = column.astype("str").astype(object)
+    formulas = [value for value in text.dropna().unique() if _FORMULA.match(value)]
+    return text.replace({formula: f"'{formula}" for formula in formulas}) if formulas else column

@@ -1,0 +1,164 @@
+"""Widgets whose values live in `settings`, so they survive other pages, reloads and links.
+
+Labels and help are Markdown: ours, never the user's text. Values must be plain JSON values.
+"""
+
+import math
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from featsel_core.options import Configured, Option
+from featsel_ui import settings
+
+T = TypeVar("T")
+C = TypeVar("C", bound=Configured)
+N = TypeVar("N", int, float)
+
+
+def choice(
+    label: str, key: str, options: Sequence[T] | Mapping[T, str], default: Any = ..., **widget: Any
+) -> T:
+    """A drop-down, safe for the user's text. A mapping gives titles; the first is the default."""
+    values, value, bound = _one_of(key, options, default)
+    index = values.index(value)
+    st.selectbox(label, range(len(values)), index, **bound, **widget)
+    return value
+
+
+def buttons(
+    label: str, key: str, options: Sequence[T] | Mapping[T, str], default: Any = ..., **widget: Any
+) -> T:
+    """Like `choice`, with all options in view. They are Markdown: never the user's text."""
+    values, value, bound = _one_of(key, options, default)
+    index = values.index(value)
+    st.segmented_control(label, range(len(values)), default=index, required=True, **bound, **widget)
+    return value
+
+
+def several(
+    label: str,
+    key: str,
+    options: Sequence[T] | Mapping[T, str],
+    default: Sequence[T] = (),
+    **widget: Any,
+) -> list[T]:
+    """Any number of the options, safe for the user's text."""
+    values = list(options)
+    chosen = settings.get(
+        key, list(default), lambda got: isinstance(got, list) and all(v in values for v in got)
+    )
+    bound = _bind(key, chosen, list(default))
+    st.multiselect(label, values, chosen, format_func=_titles(options), **bound, **widget)
+    return chosen
+
+
+def toggle(label: str, key: str, default: bool = False, **widget: Any) -> bool:
+    value = settings.get(key, default, lambda got: isinstance(got, bool))
+    st.toggle(label, value, **_bind(key, value, default), **widget)
+    return value
+
+
+def slider(
+    label: str, key: str, low: N, high: N, default: N, step: N | None = None, **widget: Any
+) -> N:
+    """Whole numbers if `low` is one. With nothing to choose between, it shows nothing."""
+    if low >= high:
+        return default
+    kind = type(low)
+    value = kind(settings.get(key, default, _number_within(low, high, whole=kind is int)))
+    if kind is float:
+        step = step or kind(10 ** math.floor(math.log10((high - low) / 50)))
+        widget.setdefault("format", "%g")
+    st.slider(label, low, high, value, step, **_bind(key, value, default), **widget)
+    return value
+
+
+def stops(label: str, key: str, values: Collection[float], default: float, **widget: Any) -> float:
+    """A slider over `values`, evenly spaced whatever their sizes; see `log_stops`."""
+    values = sorted({*values, default})
+    value = settings.get(key, default, _number_within(values[0], values[-1], whole=False))
+    if len(values) > 1:
+        widget.setdefault("format_func", "{:.4g}".format)
+        options = sorted({*values, value})
+        st.select_slider(label, options, value, **_bind(key, value, default), **widget)
+    return value
+
+
+def log_stops(low: float, high: float) -> list[float]:
+    """Round numbers from `low` to `high`, about evenly spaced on a logarithmic scale."""
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    rounds = (float(f"{lead}e{power}") for power in powers for lead in (1, 1.5, 2, 3, 4, 5, 7))
+    return [value for value in rounds if low <= value <= high]
+
+
+def tab(key: str, titles: Sequence[str]) -> tuple[str, Any]:
+    """Tabs of which only the open one is drawn: gives its title and its container."""
+    title = settings.get(key, titles[0], lambda got: got in titles)
+    tabs = st.tabs(titles, default=title, **_bind(key, title, titles[0]))
+    return title, tabs[titles.index(title)]
+
+
+def configured(
+    kind: type[C], key: str, columns: Sequence[str] = (), skip: Collection[str] = ()
+) -> C:
+    """A control for each option of `kind` but `skip`, and the `kind` that they describe."""
+    return kind(
+        **{
+            name: _option(described, f"{key}.{name}", getattr(kind, name), columns)
+            for name, described in kind.options().items()
+            if name not in skip
+        }
+    )
+
+
+def _option(option: Option, key: str, default: Any, columns: Sequence[str]) -> Any:
+    label, help = option.label, option.help or None
+    if option.columns:
+        return several(label, key, columns, help=help, placeholder="None")
+    if option.choices is not None:
+        automatic = {None: "Automatic"} if default is None else {}
+        return choice(label, key, {**automatic, **option.choices}, default, help=help)
+    if option.span is None:
+        return toggle(label, key, default, help=help)
+    low, high = option.span if option.whole else map(float, option.span)
+    if default is None:
+        value = settings.get(key, None, _number_within(low, high, option.whole))
+        value = value if value is None else type(low)(value)
+        style = {"help": help, "placeholder": "Automatic", "format": None if option.whole else "%g"}
+        st.number_input(label, low, high, None, **_bind(key, value, None), **style)  # type: ignore[call-overload]
+        return value
+    if option.log:
+        return type(low)(stops(label, key, log_stops(low, high), default, help=help))
+    return slider(label, key, low, high, type(low)(default), help=help)
+
+
+def _one_of(key: str, options: Any, default: Any) -> tuple[list[Any], Any, dict[str, Any]]:
+    """The widget holds a position, since None is a value here and "no choice" to Streamlit."""
+    values, title = list(options), _titles(options)
+    default = values[0] if default is ... else default
+    index = values.index(settings.get(key, default, lambda got: got in values))
+    bound = _bind(key, index, default, read=values.__getitem__)
+    return values, values[index], bound | {"format_func": lambda at: title(values[at])}
+
+
+def _bind(
+    key: str, shown: Any, default: Any, read: Callable[[Any], Any] = lambda shown: shown
+) -> dict[str, Any]:
+    """Widget arguments that show the setting's value and store a change to it."""
+    widget = f"widget.{key}"
+    if widget not in st.session_state or st.session_state[widget] != shown:
+        st.session_state[widget] = shown
+    return {
+        "key": widget,
+        "on_change": lambda: settings.put(key, read(st.session_state[widget]), default),
+    }
+
+
+def _titles(options: Sequence[T] | Mapping[T, str]) -> Callable[[T], str]:
+    return options.__getitem__ if isinstance(options, Mapping) else str
+
+
+def _number_within(low: float, high: float, whole: bool) -> Callable[[Any], bool]:
+    return lambda got: type(got) in ((int,) if whole else (int, float)) and low <= got <= high

@@ -1,0 +1,65 @@
+"""The controls that cut a ranking again without refitting."""
+
+import math
+
+from featsel_core.selection import DEFAULT_FDR, Selection
+from featsel_ui import controls
+
+TITLES = {"top": "Top k", "threshold": "Threshold", "share": "Share", "fdr": "FDR"}
+HELP = (
+    "**Top k** keeps a number of columns, **Threshold** those that score above a value and "
+    "**Share** a percentage of them. **FDR**, the false discovery rate, is offered where there are "
+    "p-values: at 0.05, about one kept column in twenty is expected to be there by chance."
+)
+MOST_ON_A_SLIDER = 100
+
+
+def cut(result: Selection) -> Selection:
+    """The method's own cut until a control is moved."""
+    key, tested = f"cut.{type(result.method).__name__}", result.ranking.log_p is not None
+    ways = {way: title for way, title in TITLES.items() if way != "fdr" or tested}
+    usual = "fdr" if tested and result.ranking.kept is None else result.method.usual_cut
+    way = controls.buttons("Cut by", key, ways, usual, help=HELP)
+    value, default = _CONTROLS[way](result, f"{key}.{way}")
+    return result if (way, value) == (usual, default) else result.keep(**{way: value})
+
+
+def _top(result: Selection, key: str) -> tuple[float, float]:
+    kept, total = len(result.selected), len(result.table)
+    if total <= MOST_ON_A_SLIDER:
+        return controls.slider("Columns to keep", key, 0, total, kept), kept
+    sizes = [*range(31), *controls.log_stops(30, total), total]
+    return int(
+        controls.stops("Columns to keep", key, sizes, kept, format_func="{:,.0f}".format)
+    ), kept
+
+
+def _share(result: Selection, key: str) -> tuple[float, float]:
+    kept = 100 * len(result.selected) // len(result.table)
+    return controls.slider("Share to keep", key, 0, 100, kept, format="%d%%") / 100, kept / 100
+
+
+def _fdr(result: Selection, key: str) -> tuple[float, float]:
+    rates = [0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5]
+    return controls.stops("False discovery rate", key, rates, DEFAULT_FDR), DEFAULT_FDR
+
+
+def _threshold(result: Selection, key: str) -> tuple[float, float]:
+    scores = result.table["score"]
+    positive = scores[(scores > 0) & (scores < math.inf)]
+    values = [0.0]
+    if len(positive):
+        low, high = positive.min(), positive.max()
+        step = 10.0 ** math.floor(math.log10(high / 20))
+        if high > 50 * positive.median():  # raw variances, say, which span powers of ten
+            values += controls.log_stops(max(low / 2, high / 1e12), 2 * high)
+        else:
+            values += [float(f"{step * i:.6g}") for i in range(int(high / step) + 2)]
+    best_dropped = scores[~result.table["selected"]].max()
+    default = min((v for v in values if not v < best_dropped), default=max(values))
+    if default >= scores[result.table["selected"]].min():
+        default = max((v for v in values if v < default), default=0.0)
+    return controls.stops("Keep scores above", key, values, default), default
+
+
+_CONTROLS = {"top": _top, "share": _share, "fdr": _fdr, "threshold": _threshold}

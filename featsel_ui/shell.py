@@ -1,0 +1,78 @@
+"""The frame around every page: navigation, the title row and the address."""
+
+from contextvars import ContextVar
+from pathlib import Path
+
+import streamlit as st
+
+from featsel_core.data.dataset import Dataset
+from featsel_core.messages import DataError, counted
+from featsel_ui import session, settings, share, show, warm_up
+
+PAGES = {
+    "upload": ("Upload", "upload_file"),
+    "compare": ("Compare", "balance"),
+    "filter": ("Filter", "filter_alt"),
+    "wrapper": ("Wrapper", "conversion_path"),
+    "embedded": ("Embedded", "account_tree"),
+    "projection": ("Projection", "scatter_plot"),
+    "regression_lab": ("Regression lab", "science"),
+    "lessons": ("Lessons", "school"),
+}
+
+_page: ContextVar[str | None] = ContextVar("page", default=None)
+
+
+def run() -> None:
+    st.set_page_config(page_icon=Path(__file__).with_name("icon.svg"), layout="wide")
+    pages = [
+        st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:")
+        for name, (title, icon) in PAGES.items()
+        if Path(__file__).parents[1].joinpath(f"pages/{name}.py").exists()
+    ]
+    page = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{page.title} · Feature Selection Lab")
+    st.logo(Path(__file__).with_name("icon.svg"))
+    show.begin()
+    if wanted := share.page_of_loaded_settings(PAGES):
+        st.switch_page(f"pages/{wanted}.py")
+    settings.mirror_to_address()
+    top = st.container()
+    token = _page.set(page.url_path or "upload")
+    try:
+        page.run()
+    except DataError as refusal:
+        show.problem(str(refusal))
+    finally:
+        _page.reset(token)
+    if complaint := settings.complaint():
+        with top:
+            show.problem(complaint)
+    settings.mirror_to_address()
+    warm_up.start()
+
+
+def ensure() -> None:
+    """Every page's first call: on a fresh server, a link runs the page without `app.py`."""
+    if _page.get() is None:
+        run()
+        st.stop()
+
+
+def heading(title: str, purpose: str) -> None:
+    """The title row. Both texts are ours, and may be Markdown."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        st.title(title, anchor=False, width="content")
+        st.caption(purpose, width="stretch")
+        share.menu(_page.get() or "upload")
+
+
+def data_in_use() -> Dataset:
+    """The visitor's Dataset, with a line that says which it is."""
+    data, source = session.ready_dataset(), session.source()
+    name = f"Sample: {source.name}" if settings.get("file", None) is None else source.name
+    size = f"{counted(len(data.y), 'row')}, {counted(len(data.features), 'column')}"
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.text(f"{name} · {size} · predicting {data.target} ({data.task})")
+        st.page_link("pages/upload.py", label="Change", icon=":material/edit:")
+    return data

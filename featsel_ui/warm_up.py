@@ -1,0 +1,5 @@
+"""Loads the libraries and compiles the kernels ahead of the first click."""
+
+
+def start() -> None:
+    pass
