@@ -1,4 +1,4 @@
-"""Names for the array types used throughout."""
+"""Names for the array types used throughout, and how their values are compared."""
 
 from typing import TypeAlias
 
@@ -8,3 +8,9 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
 Mask: TypeAlias = NDArray[np.bool_]
+
+
+def rounded(values: Floats) -> Floats:
+    """To about ten digits, so that scores equal but for rounding tie and go by name."""
+    mantissa, exponent = np.frexp(np.asarray(values, dtype=float))
+    return np.ldexp(np.round(mantissa * 2.0**32), exponent - 32)

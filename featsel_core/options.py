@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
+
 from featsel_core.messages import DataError, listed
 
 
@@ -54,6 +56,8 @@ class Configured:
     def __post_init__(self) -> None:
         for name, described in self.options().items():
             value = getattr(self, name)
+            if isinstance(value, np.generic):  # as a grid search gives; it would spoil the repr
+                object.__setattr__(self, name, value.item())
             if described.columns:
                 object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
             elif value is not None or getattr(type(self), name) is not None:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from featsel_core.arrays import Floats, Ints, Mask
+from featsel_core.arrays import Floats, Ints, Mask, rounded
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, Notice, counted, listed
 from featsel_core.options import Configured
@@ -85,7 +85,7 @@ class Selection:
         score = np.where(data.varies | pinned, ranking.score, np.nan)
         merit = score if ranking.order_by is None else ranking.order_by
         rank = np.empty(len(score), dtype=np.int64)
-        order = np.lexsort((-_rounded(score), -_rounded(merit), np.isnan(score), ~pinned))
+        order = np.lexsort((-rounded(score), -rounded(merit), np.isnan(score), ~pinned))
         rank[order] = np.arange(1, len(score) + 1)
         columns: dict[str, Any] = {"score": score, "rank": rank, "selected": False}
         if ranking.log_p is not None:
@@ -201,7 +201,4 @@ class Selection:
         return f"<p>{escape(self.sentence)} Kept: {escape(self.rule)}.</p>{table}"
 
 
-def _rounded(values: Floats) -> Floats:
-    """To about ten digits, so that scores equal but for rounding tie and go by name."""
-    mantissa, exponent = np.frexp(np.asarray(values, dtype=float))
-    return np.ldexp(np.round(mantissa * 2.0**32), exponent - 32)
+_rounded = rounded

@@ -1,9 +1,11 @@
 """The frame around every page: navigation, the title row and the address."""
 
+import sys
 from contextvars import ContextVar
 from pathlib import Path
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, counted
@@ -19,6 +21,9 @@ PAGES = {
     "regression_lab": ("Regression lab", "science"),
     "lessons": ("Lessons", "school"),
 }
+
+# Past this size the server would spool an upload through a temporary file.
+MultiPartParser.spool_max_size = sys.maxsize
 
 _page: ContextVar[str | None] = ContextVar("page", default=None)
 

@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench minepy
+
+run: .venv/compiled
+	$(BIN)/featsel
+
+test: .venv/compiled .venv/with-test
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup $(ARGS)
+
+lint: .venv/with-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/compiled .venv/with-bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# minepy does not install on our Pythons, so it gets an older one of its own.
+minepy:
+	micromamba create -y -p $(CURDIR)/.peers/minepy -c conda-forge minepy python=3.10
+
+.venv/installed: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/with-test: tests/requirements.txt .venv/installed
+	$(BIN)/pip install --quiet -r $<
+	touch $@
+
+.venv/with-bench: benchmarks/requirements.txt .venv/with-test
+	$(BIN)/pip install --quiet -r $<
+	touch $@
+
+.venv/compiled: .venv/installed $(shell grep -rl --include='*.py' '@kernel' featsel_core)
+	@echo "Compiling the numerical kernels, once."
+	$(BIN)/python -m featsel_ui.warm_up
+	touch $@
