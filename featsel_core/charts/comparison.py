@@ -1,0 +1,158 @@
+"""The pictures of a comparison."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from featsel_core.charts import style
+from featsel_core.compare.answer import Comparison
+from featsel_core.compare.effects import Effect
+
+MOST_EFFECTS = 12
+SYMBOLS = {"filter": "square", "wrapper": "diamond", "embedded": "triangle-up"}
+
+
+def comparison_charts(answer: Comparison) -> dict[str, go.Figure]:
+    """Every chart by its title, which is plain text; the main one first."""
+    charts = {"What matters most": importance_chart(answer)} if answer.recommended else {}
+    charts["Score against the number of columns"] = size_chart(answer)
+    if answer.selections:
+        charts["How each method ranks each column"] = grid_chart(answer)
+    for name in answer.recommended[:MOST_EFFECTS]:
+        charts[f"Effect of {name}"] = effect_chart(answer.effects[name])
+    return charts
+
+
+def importance_chart(answer: Comparison) -> go.Figure:
+    kept = answer.features.loc[answer.recommended[: style.MOST_BARS]]
+    bars = go.Bar(
+        x=kept["importance"].to_numpy(),
+        y=np.arange(len(kept)),
+        orientation="h",
+        marker={"color": style.KEPT},
+        text=[f"{share:.0%}" if share >= 0.005 else "under 1%" for share in kept["importance"]],
+        textposition="outside",
+        hovertext=[style.text(name) for name in kept.index],
+        hovertemplate="%{hovertext}: %{x:.1%}<extra></extra>",
+    )
+    some = len(kept) < len(answer.recommended)
+    return style.figure(
+        [bars],
+        x="Share of what the model relies on",
+        y=f"Top {len(kept)} of {len(answer.recommended):,} kept" if some else "Kept column",
+        xaxis={"tickformat": ".0%", "range": [0, 1.18 * kept["importance"].max()]},
+        yaxis=style.name_axis(kept.index, range=[len(kept) - 0.4, -0.6]),
+        height=style.bars_height(len(kept)),
+        margin={"l": 10, "r": 10, "t": 10, "b": 10},
+    )
+
+
+def effect_chart(effect: Effect) -> go.Figure:
+    """A point and its 95% interval for each group, beside the figure for all rows."""
+    table, number = effect.table, ".1%" if effect.is_share else ",.4~r"
+    value = table["value"].to_numpy()
+    points = go.Scatter(
+        x=value,
+        y=np.arange(len(table)),
+        mode="markers",
+        marker={"color": style.KEPT, "size": 11},
+        error_x={"array": table["high"] - value, "arrayminus": value - table["low"], "width": 0},
+        hovertext=[f"{style.text(group)}, {rows:,} rows" for group, rows in table["rows"].items()],
+        hovertemplate=f"%{{hovertext}}: %{{x:{number}}}<extra></extra>",
+    )
+    figure = style.figure(
+        [points],
+        x=effect.measure,
+        y="",
+        xaxis={"tickformat": "~%", "rangemode": "tozero"} if effect.is_share else {},
+        yaxis=style.name_axis(
+            table.index, range=[len(table) - 0.4, -0.6], title={"text": style.label(effect.column)}
+        ),
+        height=style.bars_height(len(table)),
+    )
+    figure.add_vline(
+        effect.overall,
+        line={"color": style.GUIDE, "dash": "dot"},
+        annotation={"text": "All rows", "yanchor": "bottom", "xanchor": "center"},
+    )
+    return figure
+
+
+def size_chart(answer: Comparison) -> go.Figure:
+    """The honest and the flattering score by size, with each method where it stopped."""
+    curve = answer.curve
+    sizes, score, margin = curve.index.to_numpy(), curve["score"], curve["margin"]
+    hover = "%{fullData.name}: %{y:.4g} with %{customdata:,}<extra></extra>"
+
+    def trace(name: str, size: object, y: object, mode: str, **look: object) -> go.Scatter:
+        at = np.atleast_1d(np.asarray(size))
+        values = {"x": np.log1p(at), "y": np.atleast_1d(np.asarray(y)), "customdata": at}
+        return go.Scatter(name=name, mode=mode, hovertemplate=hover, **values, **look)
+
+    band = go.Scatter(
+        x=np.log1p(np.concatenate([sizes, sizes[::-1]])),
+        y=np.concatenate([score + margin, (score - margin)[::-1]]),
+        mode="none",
+        fill="toself",
+        fillcolor=style.BAND,
+        hoverinfo="skip",
+        showlegend=False,
+    )
+    dashed = {"color": style.ACCENT, "dash": "dash"}
+    traces = [
+        band,
+        trace("Honest", sizes, score, "lines", line={"color": style.KEPT}),
+        trace("Flattering", sizes, curve["flattering"], "lines", line=dashed),
+    ]
+    methods, total = answer.methods.loc[list(answer.selections)], len(answer.features)
+    for at, (name, method) in enumerate(methods.iterrows()):
+        colour = style.SERIES[2:][at % len(style.SERIES[2:])]
+        look = {"color": colour, "size": 10, "symbol": SYMBOLS.get(method["family"], "cross")}
+        traces += [
+            trace(style.label(name), method["kept"], method["score"], "markers", marker=look)
+        ]
+    ring = {"color": style.KEPT, "symbol": "circle-open", "size": 22, "line": {"width": 3}}
+    dot = {"color": style.GUIDE, "size": 11}
+    traces += [
+        trace("All columns", total, answer.score_of_all, "markers", marker=dot),
+        trace("Recommended", len(answer.recommended), answer.score, "markers", marker=ring),
+    ]
+    ticks = [0, *(lead * 10**power for power in range(6) for lead in (1, 2, 5))]
+    title = answer.metric_title
+    return style.figure(
+        traces,
+        x="Columns kept",
+        y=f"{title[0].upper()}{title[1:]}",
+        xaxis={"tickvals": np.log1p(ticks), "ticktext": [f"{tick:,}" for tick in ticks]},
+        height=440,
+    )
+
+
+def grid_chart(answer: Comparison) -> go.Figure:
+    """Each method's rank for the leading columns, coloured where it kept the column."""
+    top = answer.features.nsmallest(style.MOST_BARS, "rank")
+    ranks = answer.ranks.loc[top.index].assign(Consensus=top["consensus"], Recommended=top["rank"])
+    picks = answer.picks.loc[top.index].assign(
+        Consensus=top["votes"] > len(answer.selections) / 2, Recommended=top["recommended"]
+    )
+    cells = go.Heatmap(
+        z=picks.to_numpy(int),
+        text=ranks.astype("string").fillna("").to_numpy(),
+        texttemplate="%{text}",
+        textfont={"size": 12},
+        zmin=0,
+        zmax=1,
+        colorscale=[[0, style.DROPPED], [1, style.KEPT]],
+        showscale=False,
+        xgap=3,
+        ygap=3,
+        hoverinfo="skip",
+    )
+    some = len(top) < len(answer.features)
+    return style.figure(
+        [cells],
+        x="Rank by method: blue is kept, grey is dropped",
+        y=f"Top {len(top)} of {len(answer.features):,} columns" if some else "Column",
+        xaxis=style.name_axis(ranks.columns, side="top"),
+        yaxis=style.name_axis(top.index, autorange="reversed"),
+        height=style.bars_height(len(top)) + 60,
+    )

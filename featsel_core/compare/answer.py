@@ -1,0 +1,166 @@
+"""The answer that `compare` gives."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from html import escape
+from typing import Any
+
+import pandas as pd
+
+from featsel_core.compare.effects import Effect, effect_of
+from featsel_core.compare.findings import Entry, Findings, methods_table
+from featsel_core.compare.metrics import METRICS, choose_metric
+from featsel_core.compare.scorer import Scorer, focus_position
+from featsel_core.data.dataset import Dataset
+from featsel_core.messages import Notice, counted, listed
+from featsel_core.selection import Selection
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """The columns to keep, how well they predict, and how each method and column fared."""
+
+    data: Dataset
+    findings: Findings
+    metric: str  # a name in METRICS
+    focus: Any  # the class of interest, or None for a number
+    settings: Mapping[str, Any]  # the arguments that decided what was fitted, if not the defaults
+
+    def scored(self, metric: str | None = None, focus: object = None) -> "Comparison":
+        """The same comparison in another metric or for another class. Nothing is fitted again."""
+        focus_position(self.data, focus)
+        metric = choose_metric(self.data, metric or self.metric)
+        return replace(self, metric=metric, focus=self.focus if focus is None else focus)
+
+    @property
+    def recommended(self) -> list[str]:
+        """The columns to keep, the most important first."""
+        return list(self.findings.recommended)
+
+    @cached_property
+    def score(self) -> float:
+        """What to expect on new rows: the held-out score of the whole recommending procedure."""
+        return self._scorer.score(self.findings.predictions.honest)
+
+    @cached_property
+    def margin(self) -> float:
+        """`score` plus or minus this is a 95% interval."""
+        return self._scorer.margin(self.findings.predictions.honest)
+
+    @cached_property
+    def baseline(self) -> float:
+        """The score of guessing."""
+        return self._scorer.score(self.findings.held.guessed)
+
+    @cached_property
+    def score_of_all(self) -> float:
+        """The score with every column."""
+        return self._scorer.score(self.findings.everything)
+
+    @cached_property
+    def flattering_score(self) -> float:
+        """What selecting on all rows and then cross-validating would have reported."""
+        return self._scorer.score(self.findings.predictions.flattering)
+
+    @cached_property
+    def methods(self) -> pd.DataFrame:
+        return methods_table(self.findings.entries, self._scorer)
+
+    @property
+    def features(self) -> pd.DataFrame:
+        """A row a column, in the user's order, with its verdict and the evidence for it."""
+        return self.findings.columns
+
+    @property
+    def selections(self) -> dict[str, Selection]:
+        """Each method's selection on all rows, by its name in `methods`."""
+        return {e.name: e.selection for e in self.findings.entries if isinstance(e, Entry)}
+
+    @cached_property
+    def ranks(self) -> pd.DataFrame:
+        """Columns by methods. A column that was screened out has no rank."""
+        ranks = {name: chosen.table["rank"] for name, chosen in self.selections.items()}
+        return pd.DataFrame(ranks, self.features.index, dtype="Int64")
+
+    @cached_property
+    def picks(self) -> pd.DataFrame:
+        """Columns by methods: whether each kept it."""
+        index = self.features.index
+        picks = {name: index.isin(chosen.selected) for name, chosen in self.selections.items()}
+        return pd.DataFrame(picks, index)
+
+    @cached_property
+    def curve(self) -> pd.DataFrame:
+        """The honest score, its margin and the flattering score, by the number of columns."""
+        score, margin = self._scorer.score, self._scorer.margin
+        by_size = self.findings.by_size
+        rows = [(score(p.honest), margin(p.honest), score(p.flattering)) for p in by_size.values()]
+        return pd.DataFrame(rows, pd.Index(by_size, name="size"), ["score", "margin", "flattering"])
+
+    @cached_property
+    def effects(self) -> dict[str, Effect]:
+        """How the target varies with each recommended column."""
+        return {name: effect_of(self.data, name, self._scorer.focus) for name in self.recommended}
+
+    @property
+    def notices(self) -> list[Notice]:
+        return list(self.findings.notices)
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """The keyword arguments with which `compare` gives this answer again."""
+        focus = {} if self.focus is None else {"focus": self.focus}
+        return {**self.settings, "metric": self.metric, **focus}
+
+    @property
+    def metric_title(self) -> str:
+        return METRICS[self.metric].title
+
+    @property
+    def sentence(self) -> str:
+        kept, total = self.recommended, len(self.features)
+        if not kept:
+            return "No column predicts the target."
+        score, margin, everything, guessing = (
+            METRICS[self.metric].written(value, self.margin)
+            for value in (self.score, self.margin, self.score_of_all, self.baseline)
+        )
+        expect = f"Expect {self.metric_title} {score} ± {margin}"
+        if len(kept) == total:
+            which = "the one column" if total == 1 else f"all {total:,} columns"
+            return f"Keep {which}: {listed(kept)}. {expect}; guessing gives {guessing}."
+        return (
+            f"Keep {'this' if len(kept) == 1 else 'these'} {len(kept):,} of {total:,} columns: "
+            f"{listed(kept)}. {expect}; all {total:,} give {everything}, and guessing {guessing}."
+        )
+
+    @property
+    def explanation(self) -> str:
+        """What the sentence's terms mean, and where its figures come from."""
+        if not self.recommended:
+            return (
+                "On rows held out from the search, nothing did reliably better than guessing. "
+                f"A weak effect can hide in {counted(len(self.data.y), 'row')}; more may show it."
+            )
+        title = self.metric_title
+        meaning = METRICS[self.metric].meaning.format(focus=f"{self.data.target} = {self.focus}")
+        return (
+            f"{title[0].upper()}{title[1:]} is {meaning}. It was measured on rows that took no "
+            "part in choosing the columns, and ± is the range that holds about 19 times in 20."
+        )
+
+    @cached_property
+    def _scorer(self) -> Scorer:
+        position = focus_position(self.data, self.focus)
+        return Scorer(self.findings.held, METRICS[self.metric], position)
+
+    def __repr__(self) -> str:
+        return f"{self.sentence}\n{self.methods.drop(columns='note').round(3)}"
+
+    def _repr_html_(self) -> str:
+        lines = [self.sentence, self.explanation, *(notice.message for notice in self.notices)]
+        columns = self.features.sort_values("rank")[["verdict", "evidence"]].head(40)
+        with pd.option_context("display.max_colwidth", None):
+            tables = columns.to_html() + self.methods.round(3).to_html(na_rep="")
+        return "".join(f"<p>{escape(line)}</p>" for line in lines) + tables
