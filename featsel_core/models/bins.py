@@ -1,0 +1,113 @@
+"""Columns as small whole-number codes, which is all that a tree needs to know of them.
+
+A number's code depends only on its order, so shifting or rescaling it changes no tree.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from featsel_core.arrays import Floats, Ints, Mask
+from featsel_core.data.dataset import Dataset
+from featsel_core.kernel import kernel
+
+Codes: TypeAlias = NDArray[np.uint16]  # features by rows
+
+GAP = 0  # the code of a gap, and of a level that is rare or unseen
+MOST_LEVELS = 1023
+COMMON_LEVELS = 32  # past this many, a level needs LEAST_ROWS rows to have a code of its own
+LEAST_ROWS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Bins:
+    """How each feature's values become codes, learnt without the target.
+
+    A number's code is 1 plus the count of its edges that lie below it.
+    """
+
+    edges: Floats
+    starts: Ints  # feature j has the edges from starts[j] up to starts[j + 1]
+    level_codes: dict[int, Codes]  # for each category, by position, the code of each level
+
+    @cached_property
+    def categorical(self) -> Mask:
+        return np.isin(np.arange(len(self.starts) - 1), list(self.level_codes))
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many codes each feature has, GAP included."""
+        sizes = np.diff(self.starts) + 2
+        for j, codes in self.level_codes.items():
+            sizes[j] = codes.max() + 1
+        return sizes
+
+    def codes(self, x: Floats) -> Codes:
+        """For rows encoded like `Dataset.x`."""
+        codes = _count_edges_below(np.require(x.T, float, "CW"), self.edges, self.starts)
+        for j, level_codes in self.level_codes.items():
+            levels = np.where(np.isnan(x[:, j]), -1, x[:, j]).astype(np.int64)
+            codes[j] = np.append(level_codes, GAP)[levels]
+        return codes
+
+
+def fit_bins(data: Dataset, most: int = 255) -> Bins:
+    """A code for each value of a number or, past `most` values, for equal shares of its rows."""
+    rising = np.array(data.x.T, order="C")
+    rising.sort()
+    edges, starts = _edges(rising, data.level_counts == 0, min(most, len(data.y)))
+    categories = np.flatnonzero(data.level_counts).tolist()
+    levels = {j: _level_codes(data.x[:, j], data.level_counts[j]) for j in categories}
+    return Bins(edges, starts, levels)
+
+
+def _level_codes(column: Floats, levels: int) -> Codes:
+    counts = np.bincount(column.astype(np.int64), minlength=levels)
+    common = np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), MOST_LEVELS)]
+    common = common[(counts[common] >= LEAST_ROWS) | (np.arange(len(common)) < COMMON_LEVELS)]
+    codes = np.full(levels, GAP, dtype=np.uint16)
+    codes[common] = np.arange(1, len(common) + 1)
+    return codes
+
+
+@kernel
+def _edges(rising: Floats, numeric: Mask, most: int) -> tuple[Floats, Ints]:
+    edges, starts = np.empty(len(rising) * most), np.empty(len(rising) + 1, dtype=np.int64)
+    starts[0] = count = 0
+    for j in range(len(rising)):
+        filled, steps = 0, 0
+        while numeric[j] and filled < rising.shape[1] and not np.isnan(rising[j, filled]):
+            steps += filled > 0 and rising[j, filled] > rising[j, filled - 1]
+            filled += 1
+        last = 0
+        for i in range(1, filled):
+            low, high, bins_left = rising[j, i - 1], rising[j, i], most - count + starts[j]
+            if high > low and (steps < most or (i - last) * bins_left >= filled - last):
+                # Just past the middle, so that a new value right on it goes one way in any unit.
+                middle = low / 2 + high / 2
+                middle += 1e-15 * abs(middle) + 1e-10 * (high - middle)
+                edges[count] = middle if middle < high else low
+                count, last = count + 1, i
+        starts[j + 1] = count
+    return edges[:count], starts
+
+
+@kernel
+def _count_edges_below(columns: Floats, edges: Floats, starts: Ints) -> Codes:
+    """A binary search with no branch to mispredict, several times faster than NumPy's."""
+    codes = np.empty(columns.shape, dtype=np.uint16)
+    for j in range(len(columns)):
+        own, column, below = edges[starts[j] : starts[j + 1]], columns[j], codes[j]
+        below[:] = 0
+        left = len(own)
+        while left:
+            step = (left + 1) // 2
+            for i in range(len(column)):
+                below[i] += step * (own[np.uint64(below[i] + step - 1)] < column[i])
+            left -= step
+        for i in range(len(column)):
+            below[i] = GAP if np.isnan(column[i]) else below[i] + 1
+    return codes

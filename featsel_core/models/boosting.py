@@ -1,0 +1,213 @@
+"""Gradient-boosted trees, fitted by XGBoost on codes.
+
+XGBoost works in single precision, which would merge the values of a column far from zero, and
+refuses some names and labels. Codes and a standardised target have neither trouble.
+"""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.special import softmax
+
+from featsel_core import work
+from featsel_core.arrays import Floats, Ints
+from featsel_core.data.dataset import Dataset
+from featsel_core.models import nodes
+from featsel_core.models.bins import GAP, Bins, Codes
+from featsel_core.models.growing import Coded
+from featsel_core.models.nodes import LEAF, Nodes
+from featsel_core.models.permutation import LOG_LOSS, SQUARED, Importance, Shuffles, importance_of
+from featsel_core.models.scoring import LEAST_PROBABILITY, Predictor
+from featsel_core.models.tree import Tree
+
+if TYPE_CHECKING:
+    import xgboost
+
+CELLS_A_THREAD = 50_000  # on fewer, a second thread costs more than it saves
+
+
+@dataclass(frozen=True)
+class Settings:
+    max_depth: int = 6
+    rounds: int = 100
+    learning_rate: float = 0.1
+    base_score: float | None = None  # the first guess: a value, or the second class's probability
+
+
+@dataclass(frozen=True, eq=False)
+class Boosting:
+    data: Dataset
+    coded: Coded
+    settings: Settings
+    start: Predictor | None  # a model whose predictions the trees correct
+    base: Floats  # the margins before any tree; with two classes the first stays at 0
+    booster: "xgboost.Booster"
+
+    def predict(self, x: Floats, rounds: int | None = None) -> Floats:
+        """Values or probabilities for rows like `Dataset.x`, from the first `rounds` or all."""
+        codes = _by_row(self.coded.bins.codes(x))
+        margins = _margins(self.coded, self.base, self.start, x)
+        if rounds != 0:
+            added = self.booster.inplace_predict(
+                codes, iteration_range=(0, rounds or 0), predict_type="margin", missing=GAP
+            )
+            margins[:, -self.trees_a_round :] += added.reshape(len(x), self.trees_a_round)
+        return softmax(margins, axis=1) if self.coded.classes else self.coded.in_own_units(margins)
+
+    @property
+    def importance(self) -> Floats:
+        """Permutation importance on the plan's last fold, from a second fit without it."""
+        return held_out_importance(self.data, self.coded, self.settings, folds=1).mean
+
+    @property
+    def trees_a_round(self) -> int:
+        return self.coded.classes if self.coded.classes > 2 else 1
+
+    @cached_property
+    def nodes(self) -> Nodes:
+        """The trees, with the starting margins added to the first one's values."""
+        model = json.loads(self.booster.save_raw("json"))["learner"]["gradient_booster"]["model"]
+        return _as_nodes(model["trees"], self.coded.bins, self.base, self.trees_a_round)
+
+    def tree(self, index: int) -> Tree:
+        """One tree, whose leaves hold what it adds to the prediction, or to a class's log-odds."""
+        output = index % self.trees_a_round - self.trees_a_round
+        added = self.nodes.value[:, output] - (0.0 if index else self.base[output])
+        return Tree.of(self.nodes, self.coded.bins, added * self.coded.scale, index)
+
+    def shap(self, rows: Ints) -> Floats:
+        """Each feature's mean absolute SHAP value over `rows`, and over the classes."""
+        import xgboost
+
+        codes = _by_row(self.coded.codes[:, rows])
+        matrix = xgboost.DMatrix(codes, **_reading(self.coded.bins), nthread=work.threads())
+        shares = np.abs(self.booster.predict(matrix, pred_contribs=True)[..., :-1], dtype=float)
+        return shares.reshape(-1, shares.shape[-1]).mean(axis=0) * self.coded.scale
+
+
+def fit_boosting(
+    data: Dataset, *, start: Predictor | None = None, max_bin: int = 255, **settings: Any
+) -> Boosting:
+    """`settings` are those of Settings: max_depth, rounds, learning_rate and base_score."""
+    return boost(data, Coded.of(data, max_bin), Settings(**settings), start=start)
+
+
+def boost(
+    data: Dataset,
+    coded: Coded,
+    settings: Settings,
+    rows: Ints | slice = slice(None),
+    start: Predictor | None = None,
+) -> Boosting:
+    """Fit on `rows`, or on all of them."""
+    import xgboost
+
+    codes, y = coded.codes[:, rows], coded.y[rows]
+    threads = min(work.threads(), 1 + codes.size // CELLS_A_THREAD)
+    base = _base(coded, y, settings.base_score)
+    margins = _margins(coded, base, start, data.x)[rows]
+    parameters = {
+        "max_depth": settings.max_depth,
+        "eta": settings.learning_rate,
+        "nthread": threads,
+        "disable_default_eval_metric": True,
+    }
+    if coded.classes > 2:
+        parameters |= {"objective": "multi:softprob", "num_class": coded.classes, "base_score": 0}
+    else:
+        objective = "binary:logistic" if coded.classes else "reg:squarederror"
+        parameters |= {"objective": objective, "base_score": 0.5 if coded.classes else 0}
+        margins = margins[:, -1]
+    matrix = xgboost.QuantileDMatrix(
+        _by_row(codes), y, base_margin=margins, nthread=threads, **_reading(coded.bins)
+    )
+    booster = xgboost.Booster(parameters, [matrix])
+    for index in range(settings.rounds):
+        booster.update(matrix, index)
+        work.report((index + 1) / settings.rounds)
+    return Boosting(data, coded, settings, start, base, booster)
+
+
+def held_out_importance(
+    data: Dataset, coded: Coded, settings: Settings, folds: int, repeats: int = 3
+) -> Importance:
+    """Fit without each of the plan's last `folds` folds in turn, and shuffle features within it."""
+
+    def shuffled(fold: int) -> Shuffles:
+        train, test = data.plan.splits[fold]
+        with work.stage(0.0, 0.8):
+            trees = boost(data, coded, settings, train).nodes
+        with work.stage(0.8, 1.0):
+            shuffles = Shuffles(data, coded, LOG_LOSS if data.classes else SQUARED, repeats)
+            shuffles.add(trees, data.rng("unseen", fold).permutation(test))
+        return shuffles
+
+    return importance_of(work.parallel(shuffled, range(len(data.plan.splits))[-folds:]))
+
+
+def _margins(coded: Coded, base: Floats, start: Predictor | None, x: Floats) -> Floats:
+    """What the trees add to, for each row."""
+    if start is None:
+        return np.tile(base, (len(x), 1))
+    if not coded.classes:
+        return (start.predict(x)[:, None] - coded.centre) / coded.scale
+    logs = np.log(np.maximum(start.predict(x), LEAST_PROBABILITY))
+    return logs - logs[:, :1]
+
+
+def _base(coded: Coded, y: Floats, base_score: float | None) -> Floats:
+    if not coded.classes:
+        return np.array(
+            [y.mean() if base_score is None else (base_score - coded.centre) / coded.scale]
+        )
+    shares = np.bincount(y.astype(np.int64), minlength=coded.classes) + 0.5
+    if base_score is not None:
+        shares = (
+            np.array([1 - base_score, base_score]) if coded.classes == 2 else np.ones_like(shares)
+        )
+    return np.log(shares / shares[0])
+
+
+def _by_row(codes: Codes) -> Any:
+    return np.ascontiguousarray(codes.T, dtype=np.float32)
+
+
+def _reading(bins: Bins) -> dict[str, Any]:
+    kinds = np.where(bins.categorical, "c", "q").tolist() if bins.level_codes else None
+    return {"missing": GAP, "feature_types": kinds, "enable_categorical": True}
+
+
+def _as_nodes(trees: list[dict[str, Any]], bins: Bins, base: Floats, trees_a_round: int) -> Nodes:
+    """From XGBoost's JSON, where a code goes left if it is below the condition or not listed."""
+
+    def joined(key: str) -> Any:
+        return np.array([item for tree in trees for item in tree[key]])
+
+    counts = np.array([len(tree["left_children"]) for tree in trees])
+    roots, owner = np.cumsum(counts) - counts, np.repeat(np.arange(len(trees)), counts)
+    left, condition, gaps_left = map(joined, ("left_children", "split_conditions", "default_left"))
+    leaf = left < 0
+    feature = np.where(leaf, LEAF, joined("split_indices"))
+    kind = np.where(gaps_left, nodes.GAPS_LEFT, nodes.GAPS_RIGHT)
+    cut = np.ceil(condition.clip(1, 2**16)) - 1
+    sets, used_bytes = [np.zeros(0, dtype=np.uint8)], 0
+    for root, tree in zip(roots, trees, strict=True):
+        listing = (tree[f"categories_{part}"] for part in ("nodes", "segments", "sizes"))
+        for node, first, size in zip(*listing, strict=True):
+            goes_left = np.ones(bins.sizes[feature[root + node]], dtype=bool)
+            goes_left[tree["categories"][first : first + size]] = False
+            goes_left[GAP] = gaps_left[root + node]
+            kind[root + node], cut[root + node] = nodes.LEVELS, used_bytes
+            sets.append(np.packbits(goes_left, bitorder="little"))
+            used_bytes += len(sets[-1])
+    value = np.zeros((len(left), len(base)))
+    value[np.arange(len(left)), owner % trees_a_round - trees_a_round] = np.where(
+        leaf, condition, 0
+    )
+    value[: counts[0]] += base
+    tests = np.column_stack([feature, left + roots[owner], kind, cut]).astype(np.int32)
+    gain = np.where(leaf, 0.0, joined("loss_changes"))
+    return Nodes(roots, tests, np.concatenate(sets), value, joined("sum_hessian"), gain)

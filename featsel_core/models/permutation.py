@@ -1,0 +1,172 @@
+"""Permutation importance: how much worse trees predict unseen rows once a column is shuffled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtr
+
+from featsel_core import work
+from featsel_core.arrays import Floats, Ints, Mask
+from featsel_core.data.dataset import Dataset
+from featsel_core.kernel import kernel
+from featsel_core.models.bins import Codes
+from featsel_core.models.growing import Coded
+from featsel_core.models.nodes import FEATURE, LEAF, Bits, Nodes, Tests, child
+from featsel_core.models.scoring import Predictor, row_losses
+
+# The losses. An error is the chance of missing the class when drawing from the leaf's shares.
+SQUARED, ERROR, LOG_LOSS = range(3)
+MOST_BLOCKS = 100
+TIME_BLOCKS = 30
+TICKS = 2.0**30  # losses add up as whole numbers of 1 / TICKS, and so in any order alike
+ROWS_A_CALL = 2000  # between two reports of progress
+
+
+@dataclass(frozen=True, eq=False)
+class Importance:
+    """Each feature's mean rise in loss, with a standard error from independent blocks of rows."""
+
+    mean: Floats
+    standard_error: Floats
+    blocks: int
+
+    def clear(self, fdr: float = 0.05) -> Mask:
+        """Which are above zero by Benjamini and Hochberg's rule, among all the features."""
+        t = self.mean / np.maximum(self.standard_error, 1e-12 * np.abs(self.mean) + 1e-300)
+        p = np.where(t > 0, 2 * stdtr(max(self.blocks - 1, 1), -t), 1.0)
+        rising = np.sort(p)
+        return p <= rising[rising <= fdr * np.arange(1, len(p) + 1) / len(p)].max(initial=-1.0)
+
+
+class Shuffles:
+    """Adds up the rises in loss over trees and their unseen rows. One thread's own."""
+
+    def __init__(self, data: Dataset, coded: Coded, loss: int, repeats: int = 1) -> None:
+        self.coded, self.loss, self.block = coded, loss, _blocks(data)
+        self.shifts = data.rng("shifts").random((len(coded.codes), repeats))
+        self.rises = np.zeros((self.block.max() + 1, len(coded.codes)), dtype=np.int64)
+        self.rows = np.zeros(len(self.rises), dtype=np.int64)
+
+    def add(self, trees: Nodes, unseen: Ints) -> None:
+        """`unseen` is in random order: a shuffle moves a column's values some way along it."""
+        if len(unseen) < 2:
+            return
+        self.rows += np.bincount(self.block[unseen], minlength=len(self.rows))
+        model = (trees.roots, trees.tests, trees.bits, trees.value, self.loss)
+        table = (self.coded.codes, self.coded.y, self.block, self.shifts)
+        for start in range(0, len(unseen), ROWS_A_CALL):
+            _add_rises(*model, *table, unseen, start, self.rises)
+            work.report(min((start + ROWS_A_CALL) / len(unseen), 1.0))
+
+
+def importance_of(parts: Sequence[Shuffles]) -> Importance:
+    rows, rises = parts[0].rows.copy(), parts[0].rises.copy()
+    for part in parts[1:]:
+        rows += part.rows
+        rises += part.rises
+    blocks, total = int(np.count_nonzero(rows)), max(rows.sum(), 1)
+    mean = rises.sum(axis=0) / total
+    squares = sum((rise - count * mean) ** 2 for rise, count in zip(rises, rows, strict=True))
+    error = np.sqrt(squares * blocks / max(blocks - 1, 1)) / total
+    unit = parts[0].coded.scale ** 2 / (TICKS * parts[0].shifts.shape[1])
+    return Importance(mean * unit, error * unit, blocks)
+
+
+def loss_rises(model: Predictor, unseen: Dataset, repeats: int = 1) -> Floats:
+    """Permutation importance for any model, at the cost of a prediction a feature and repeat."""
+    x, rises = unseen.x.copy(order="F"), np.zeros(len(unseen.names))
+    before = row_losses(unseen.y, model.predict(x)).mean()
+    for j, name in enumerate(unseen.names):
+        rng = unseen.rng("shuffle", name)
+        for _ in range(repeats):
+            x[:, j] = rng.permutation(unseen.x[:, j])
+            rises[j] += row_losses(unseen.y, model.predict(x)).mean() - before
+        x[:, j] = unseen.x[:, j]
+        work.report((j + 1) / len(rises))
+    return rises / repeats
+
+
+def _blocks(data: Dataset) -> Ints:
+    """Sets of rows that share no copy, group or stretch of time with another set."""
+    if data.plan.kind == "column":
+        return np.arange(len(data.y)) % MOST_BLOCKS
+    unit = np.unique(data.plan.unit, return_inverse=True)[1]
+    if data.plan.kind == "time":
+        return unit * TIME_BLOCKS // (unit.max() + 1)
+    return unit % MOST_BLOCKS
+
+
+@kernel
+def _add_rises(
+    roots: Ints,
+    tests: Tests,
+    bits: Bits,
+    value: Floats,
+    loss: int,
+    codes: Codes,
+    y: Floats,
+    block: Ints,
+    shifts: Floats,
+    unseen: Ints,
+    start: int,
+    rises: Ints,
+) -> None:
+    """A row is walked again only for the features on its path, from where the path would fork."""
+    (features, repeats), outputs = shifts.shape, value.shape[1]
+    base, change = np.empty(outputs), np.empty((features * repeats, outputs))
+    lent = np.empty((features, repeats), dtype=np.uint16)  # the codes that other rows lend
+    met = np.empty(features, dtype=np.int64)  # the features on this row's paths
+    last_row, last_walk = np.empty(features, np.int64), np.empty(features * repeats, np.int64)
+    path = np.empty(len(tests), dtype=np.int64)
+    last_row[:], last_walk[:], walk = -1, -1, 0
+    for i in range(start, min(start + ROWS_A_CALL, len(unseen))):
+        row, met_count = unseen[i], 0
+        base[:] = 0.0
+        for root in roots:
+            leaf, depth, walk = root, 0, walk + 1
+            while tests[leaf, FEATURE] != LEAF:
+                path[depth], depth = leaf, depth + 1
+                leaf = child(tests, bits, leaf, codes[tests[leaf, FEATURE], row])
+            path[depth] = leaf
+            for k in range(outputs):
+                base[k] += value[leaf, k]
+            for step in range(depth):
+                j = tests[path[step], FEATURE]
+                if last_row[j] != i:
+                    last_row[j], met[met_count], met_count = i, j, met_count + 1
+                    for r in range(repeats):
+                        lender = i + 1 + int(shifts[j, r] * (len(unseen) - 1))
+                        lent[j, r] = codes[j, unseen[lender - len(unseen)]]
+                        for k in range(outputs):
+                            change[j * repeats + r, k] = 0.0
+                for r in range(repeats):
+                    shuffle, node = j * repeats + r, child(tests, bits, path[step], lent[j, r])
+                    if node == path[step + 1] or last_walk[shuffle] == walk:
+                        continue
+                    last_walk[shuffle] = walk
+                    while tests[node, FEATURE] != LEAF:
+                        tested = tests[node, FEATURE]
+                        code = lent[j, r] if tested == j else codes[tested, row]
+                        node = child(tests, bits, node, code)
+                    for k in range(outputs):
+                        change[shuffle, k] += value[node, k] - value[leaf, k]
+        for j in met[:met_count]:
+            rise = 0.0
+            for shuffle in range(j * repeats, (j + 1) * repeats):
+                rise += _rise(base, change, shuffle, y[row], loss)
+            rises[block[row], j] += round(rise * TICKS)
+
+
+@kernel
+def _rise(base: Floats, change: Floats, shuffle: int, y: float, loss: int) -> float:
+    """How far the loss rises when a row of `change` is added to the outputs `base`."""
+    if loss == SQUARED:
+        return change[shuffle, 0] * (change[shuffle, 0] + 2 * (base[0] - y))
+    if loss == ERROR:
+        return -change[shuffle, int(y)]
+    before = after = 0.0
+    for k in range(len(base)):
+        before += np.exp(base[k] - base[int(y)])
+        after += np.exp(base[k] + change[shuffle, k] - base[int(y)])
+    return np.log(after / before) - change[shuffle, int(y)]
