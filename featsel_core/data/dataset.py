@@ -2,20 +2,33 @@
 
 import copy
 import hashlib
-from collections.abc import Collection, Iterable
+import warnings
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from featsel_core.arrays import Floats, Ints, Mask
-from featsel_core.data.features import Feature, encode, labels
+from featsel_core.data.audit import Audit
+from featsel_core.data.audit.copies import repeats
+from featsel_core.data.audit.table import Table
+from featsel_core.data.cells import named
+from featsel_core.data.choices import Choices, column_named
+from featsel_core.data.choices import Task as Task
+from featsel_core.data.codes import blank_codes
+from featsel_core.data.columns import Columns
+from featsel_core.data.features import Feature
+from featsel_core.data.findings import DataWarning, Finding
 from featsel_core.data.folds import FoldPlan
+from featsel_core.data.planning import plan_folds
+from featsel_core.data.roles import Role, kinds_of, settled
+from featsel_core.data.rows import rows_in_use
+from featsel_core.data.schema import features_of
+from featsel_core.data.target import Outcome, read_target
 from featsel_core.messages import DataError, Notice, listed
-
-Task: TypeAlias = Literal["classification", "regression"]
 
 
 class Dataset:
@@ -23,17 +36,39 @@ class Dataset:
 
     `features` is in the user's order. `names`, `schema`, `level_counts` and the columns of `x`
     are in name order, which methods work in so that the order of columns changes nothing.
+
+    Args:
+        task: "classification" or "regression"; by default it follows the target's values.
+        exclude: columns to leave out.
+        include: columns to use although they look like identifiers, free text or constants.
+        categorical: columns whose numbers are labels.
+        numeric: columns to read as numbers, whatever they look like.
+        date_parts: dates that give their year, month, day, weekday and hour as features.
+        known: suspected leaks that are known at the time of a prediction.
+        missing_codes: for a column, the numbers that mean missing; [] keeps all its values.
+        segment: for a column, the values of the rows to keep, or {"min": ..., "max": ...}.
+        log_target: whether to predict the target's logarithm.
+        groups: a column whose rows with one value are held out together.
+        time: a column that orders the rows, so that models learn from the past only.
+        folds: the number of folds, or a column that gives each row's.
+        independent: that rows may be shuffled, even if they look grouped or ordered in time.
+        split_copies: that copies of a row may fall in different folds.
+        warn: whether to raise a DataWarning while there are `questions`.
     """
 
-    frame: pd.DataFrame  # the user's table, untouched
+    frame: pd.DataFrame  # the user's table, untouched but that its names are distinct text
+    options: dict[str, Any]  # the keyword arguments that were given, fit for JSON
     rows: Ints  # the positions in `frame` that are in use
+    roles: dict[str, Role]  # of every column but the target, in the user's order
     features: list[str]
     schema: tuple[Feature, ...]
     x: Floats  # column-major; a number's gaps are NaN; a category holds positions in its levels
     y: NDArray[Any]  # floats, or int64 positions in `classes`
     classes: tuple[Any, ...]  # the user's own labels; empty for regression
+    outcome: Outcome  # gives `y` for new rows
     plan: FoldPlan
-    notices: list[Notice]
+    questions: list[Finding]  # what only the user can know; each is among `notices` too
+    suspects: dict[str, str]  # the features that may be leaks, each with the evidence
 
     def __init__(
         self,
@@ -44,39 +79,99 @@ class Dataset:
         exclude: Collection[str] = (),
         include: Collection[str] = (),
         categorical: Collection[str] = (),
+        numeric: Collection[str] = (),
+        date_parts: Collection[str] = (),
+        known: Collection[str] = (),
+        missing_codes: Mapping[str, Collection[float]] | None = None,
+        segment: Mapping[str, Any] | None = None,
+        log_target: bool = False,
         groups: str | None = None,
         time: str | None = None,
         folds: str | int = 5,
+        independent: bool = False,
+        split_copies: bool = False,
         seed: int = 0,
+        warn: bool = True,
     ) -> None:
-        self.frame, self.target, self.seed, self.notices = frame, target, seed, []
-        self.rows = np.flatnonzero(frame[target].notna())
-        used = frame.iloc[self.rows]
-        numeric = pd.api.types.is_numeric_dtype
-        many = numeric(used[target]) and used[target].nunique() > 10
-        self.task: Task = task or ("regression" if many else "classification")
-        if self.task == "regression":
-            self.y, self.classes = used[target].to_numpy(float), ()
-        else:
-            self.y, classes = pd.factorize(used[target], sort=True)
-            self.classes = tuple(classes)
-        left_out = {target, groups, time, folds, *exclude}
-        self.features = [name for name in frame if name not in left_out]
-        self.schema = tuple(
-            Feature(name)
-            if numeric(used[name]) and name not in categorical
-            else Feature(name, tuple(sorted(labels(used[name]).unique())))
-            for name in sorted(self.features, key=str)
+        self.frame = named(frame)
+        columns = dict.fromkeys(self.frame.columns.tolist())
+        self.target = column_named(target, columns)
+        choices = Choices.checked(
+            columns,
+            task=task,
+            exclude=exclude,
+            include=include,
+            categorical=categorical,
+            numeric=numeric,
+            date_parts=date_parts,
+            known=known,
+            missing_codes=missing_codes,
+            segment=segment,
+            log_target=log_target,
+            groups=groups,
+            time=time,
+            folds=folds,
+            independent=independent,
+            split_copies=split_copies,
+            seed=seed,
         )
-        self.x = encode(used, self.schema)
-        key = groups or time or (folds if isinstance(folds, str) else None)
-        self.plan = FoldPlan(
-            "groups" if groups else "time" if time else "column" if key else "shuffled",
-            pd.factorize(used[key], sort=True)[0] if key else np.arange(len(used)),
-            self.y if self.classes else None,
-            folds if isinstance(folds, int) else 5,
-            seed,
+        self.options, self.seed = choices.options, choices.seed
+        self._build([name for name in columns if name != self.target], choices)
+        if warn and self.questions:
+            warnings.warn("\n".join(map(_asked, self.questions)), DataWarning, stacklevel=2)
+
+    def _build(self, others: list[str], choices: Choices) -> None:
+        if not others or not len(self.frame):
+            lack = "no rows" if others else "one column only"
+            raise DataError(f"The table has {lack}. It needs a target and columns to predict it.")
+        columns = Columns.of(self.frame, sorted(others), choices)
+        cells = Columns.of(self.frame, [self.target], choices)
+        coded = blank_codes([columns, cells], choices.missing_codes)
+        kinds = kinds_of(columns)
+        self.rows, dropped = rows_in_use(self.frame, cells, choices.segment)
+        columns, cells = columns.take(self.rows), cells.take(self.rows)
+
+        target = read_target(cells, choices)
+        self.y, self.classes, self.outcome = target.y, target.classes, target.outcome
+        self.task: Task = "classification" if self.classes else "regression"
+
+        roles, left_out = settled(kinds, columns, cells.values[:, 0], choices)
+        self.roles = dict.fromkeys(others, roles[0]) | dict(zip(columns.names, roles, strict=True))
+        self.schema, self.x = features_of(columns, roles, self.frame.columns)
+        self.features = self._in_users_order()
+
+        identifiers = [columns.values[:, j] for j, r in enumerate(roles) if r.kind == "identifier"]
+        repeated = repeats(self.x, self.y, identifiers)
+        self.plan = plan_folds(self.frame, self.rows, target, repeated, choices)
+
+        table = Table(
+            self.target,
+            self.y,
+            self.classes,
+            self.schema,
+            self.names,
+            self.level_counts,
+            self.x,
+            self.plan,
         )
+        said = [*target.findings, *dropped, *coded, *left_out, *cells.notices, *columns.notices]
+        self._audit = Audit(table, self.outcome, columns, roles, repeated, choices, said)
+        self.questions, self.suspects = self._audit.questions, self._audit.suspects
+
+    def _in_users_order(self) -> list[str]:
+        if not self.schema:
+            reasons = [f"{name}: {role.reason}" for name, role in list(self.roles.items())[:4]]
+            raise DataError(
+                f"No column is left to predict {self.target} from. {' '.join(reasons)} "
+                "Include a column, or choose another table."
+            )
+        place = {name: position for position, name in enumerate(self.roles)}
+        return [f.name for f in sorted(self.schema, key=lambda feature: place[feature.source])]
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        """What was decided about the whole table and what the audit found, questions first."""
+        return self._audit.notices
 
     @cached_property
     def names(self) -> list[str]:
@@ -103,7 +198,7 @@ class Dataset:
         """Equal only for datasets on which every method gives the same result."""
         plan = (self.plan.kind, self.plan.wanted, self.plan.seed)
         about = (self.target, self.classes, self.features, self.schema, self.seed, plan)
-        digest = hashlib.sha256(repr((about, self.notices)).encode())
+        digest = hashlib.sha256(repr((about, self.options, self.notices)).encode())
         for array in (self.x.T, self.y, self.plan.unit):
             digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()
@@ -116,6 +211,10 @@ class Dataset:
                 f"{listed(unknown)}: not among the features. Choose from {listed(self.features)}."
             )
         return np.array([position[name] for name in wanted], dtype=np.int64)
+
+    def source_columns(self, names: Iterable[str]) -> list[str]:
+        """The columns of `frame` behind some features; the parts of a date share one."""
+        return list(dict.fromkeys(self.schema[j].source for j in self.positions(names)))
 
     def rng(self, *keys: object) -> np.random.Generator:
         """A random stream that depends only on the seed and `keys`, such as a column's name."""
@@ -149,3 +248,8 @@ class Dataset:
     def __repr__(self) -> str:
         shape = f"{len(self.y):,} rows, {len(self.features):,} features"
         return f"<Dataset: {self.task} of {self.target!r}, {shape}>"
+
+
+def _asked(question: Finding) -> str:
+    answers = " or ".join(remedy.arguments for remedy in question.remedies)
+    return f"{question.message} Pass {answers}."

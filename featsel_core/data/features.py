@@ -1,15 +1,26 @@
 """A feature: one of the user's columns, and how its values become numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from featsel_core.arrays import Floats
+from featsel_core.arrays import Floats, Ints
+from featsel_core.data.cells import dates_of, label, labels_of, named, numbers_of
 from featsel_core.messages import DataError, listed
 
 MISSING = "(missing)"
+RARE = "(rare)"  # the level that stands for all those too rare to learn from
+
+DATE_PARTS: dict[str, Callable[[Any], pd.Series]] = {
+    "year": lambda date: date.year,
+    "month": lambda date: date.month_name(),
+    "day": lambda date: date.day,
+    "weekday": lambda date: date.day_name(),
+    "hour": lambda date: date.hour,
+}
 
 
 @dataclass(frozen=True)
@@ -18,27 +29,84 @@ class Feature:
 
     name: str
     levels: tuple[str, ...] = ()
+    codes: tuple[float, ...] = ()  # numbers that stand for a gap
+    date: str = ""  # the column of which this is a part
+    part: str = ""  # which of DATE_PARTS
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any]) -> "Feature":
+        """The inverse of `dataclasses.asdict`, after JSON has turned tuples into lists."""
+        tuples = {name: tuple(saved.get(name, ())) for name in ("levels", "codes")}
+        return cls(**{**saved, **tuples})
+
+    @property
+    def source(self) -> str:
+        """The table's column that the values come from."""
+        return self.date or self.name
 
     def encode(self, frame: pd.DataFrame) -> Floats:
-        """Values, with NaN for a gap; or positions in `levels`, with NaN for an unseen level."""
-        column = frame[self.name]
-        if not self.levels:
-            values = pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)
-            return np.where(np.isfinite(values), values, np.nan)
-        codes = pd.Index(self.levels).get_indexer(labels(column))
-        return np.where(codes < 0, np.nan, codes)
+        """Values, with NaN for a gap; or positions in `levels`, with NaN for an unseen level.
+
+        Where rare levels are pooled, an unseen level is one of them.
+        """
+        column = frame[self.source]
+        if self.part:
+            column = DATE_PARTS[self.part](dates_of(column).dt)
+        if self.levels and not self.codes:
+            return self._positions(column)
+        values = numbers_of(column)
+        values[np.isin(values, self.codes)] = np.nan
+        return self._positions(pd.Series(values)) if self.levels else values
+
+    def _positions(self, column: pd.Series) -> Floats:
+        position = {level: float(place) for place, level in enumerate(self.levels)}
+        gap, unseen = position.get(MISSING, np.nan), position.get(RARE, np.nan)
+        found = level_positions(column, self.levels)
+        return np.select([found == _GAP, found == _UNSEEN], [gap, unseen], found)
 
 
-def labels(column: pd.Series) -> pd.Series:
-    """A category's values as text, with a level of its own for gaps."""
-    return column.astype("str").fillna(MISSING)
+_GAP, _UNSEEN = -1, -2
+
+
+def level_positions(column: pd.Series, levels: Sequence[str]) -> Ints:
+    """Each cell's place among `levels`, or a negative number for a gap or another value.
+
+    A cell that matches no level exactly may still match one but for case, spaces or the way
+    that a number is written.
+    """
+    exact = {level: place for place, level in enumerate(levels)}
+    loose = {_essence(level): place for level, place in exact.items()}
+    cells, values = pd.factorize(column.astype("str") if column.dtype == object else column)
+    written = pd.Series([label(value) for value in values.tolist()], dtype="str")
+    places = [
+        exact.get(text, loose.get(_essence(text), _GAP if blank else _UNSEEN))
+        for text, blank in zip(written, labels_of(written).isna(), strict=True)
+    ]
+    return np.array([*places, _GAP])[cells]
+
+
+def _essence(text: str) -> str:
+    words = " ".join(text.casefold().split())
+    try:
+        return repr(float(words))
+    except ValueError:
+        return words
 
 
 def encode(frame: pd.DataFrame, features: Sequence[Feature]) -> Floats:
     """Rows by features, column-major. Columns are matched by name."""
-    if absent := [feature.name for feature in features if feature.name not in frame]:
-        raise DataError(f"The table lacks {listed(absent)}. Add it under exactly that name.")
+    frame = with_columns(frame, [feature.source for feature in features])
     x = np.empty((len(frame), len(features)), order="F")
     for j, feature in enumerate(features):
         x[:, j] = feature.encode(frame)
     return x
+
+
+def with_columns(frame: pd.DataFrame, wanted: Sequence[str]) -> pd.DataFrame:
+    """`frame` with the `wanted` names, which it may spell with other spaces around them."""
+    frame = named(frame)
+    others = {name.strip(): name for name in frame.columns.difference(wanted)}
+    lacking = [name for name in dict.fromkeys(wanted) if name not in frame]
+    if absent := [name for name in lacking if name.strip() not in others]:
+        raise DataError(f"The table lacks {listed(absent)}. Add it under exactly that name.")
+    return frame.rename(columns={others[name.strip()]: name for name in lacking})

@@ -1,0 +1,146 @@
+"""Signs that rows are not independent, so that folds should go by group or by time."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from featsel_core.arrays import Floats, Ints
+from featsel_core.data import names
+from featsel_core.data.audit.neighbours import ranks, resemblance, sample
+from featsel_core.data.audit.table import Table
+from featsel_core.data.columns import Columns
+from featsel_core.data.findings import Finding, Remedy
+from featsel_core.data.roles import Role
+
+_MOST_ROWS = 20_000
+_FEWEST_GROUPS = 5
+_FEWEST_UNNAMED_GROUPS = 10
+_ALIKE = 0.1  # the resemblance of targets at which shuffled folds start to flatter
+_VERY_ALIKE = 0.4  # what it takes to suspect a column whose name gives no hint
+_FINGERPRINT = 0.97  # the resemblance of a feature that hardly changes within a group
+
+_SHUFFLE = Remedy("No, shuffle the rows", {"independent": True})
+
+
+def structure(table: Table, columns: Columns, roles: Sequence[Role]) -> list[Finding]:
+    """At most one question, since folds can follow one column only."""
+    signs = [*_groups(table, columns, roles), *_times(table, columns)]
+    if not signs:
+        return []
+    best = {kind: max(s for s in signs if s[1] == kind) for _, kind, _ in signs}
+    sentences, remedies = [], []
+    for _, kind, j in best.values():
+        name, values = columns.names[j], columns.values[:, j]
+        if kind == "groups":
+            count = len(pd.unique(columns.filled(j)))
+            sentences.append(
+                f"The rows come in {count:,} groups by {name}, and rows of one group are alike. "
+                "If you will predict for new groups, each must be held out whole, or the score "
+                "will be far too good."
+            )
+        else:
+            sentences.append(
+                f"Rows close in {name} have similar values of {table.target}. If you will predict "
+                "the future, a model must be tested on rows later than those it learnt from, or "
+                "the score will be too good."
+            )
+        filled = {"segment": {name: _filled(columns, j)}} if np.isnan(values).any() else {}
+        label = "Yes, hold out whole groups" if kind == "groups" else "Yes, test on later rows"
+        remedies.append(Remedy(label, {kind: name, **filled}))
+    about = tuple(columns.names[j] for _, _, j in best.values())
+    return [Finding(next(iter(best)), about, " ".join(sentences), (*remedies, _SHUFFLE))]
+
+
+def _filled(columns: Columns, j: int) -> object:
+    """The segment of the rows where column j has a value."""
+    return [str(label) for label in columns.labels[j]] if j in columns.labels else {}
+
+
+def _groups(
+    table: Table, columns: Columns, roles: Sequence[Role]
+) -> Iterator[tuple[float, str, int]]:
+    rows = len(table.y)
+    numbered = columns.whole_ends & (columns.high - columns.low >= _FEWEST_GROUPS - 1)
+    head = columns.values[:64]
+    in_runs = np.isin(columns.low, (0, 1)) & ((head[1:] == head[:-1]).mean(axis=0) >= 0.4)
+    labelled = [j for j, labels in columns.labels.items() if len(labels) >= _FEWEST_GROUPS]
+    for j in [*labelled, *np.flatnonzero(numbered).tolist()]:
+        named = names.says_entity(columns.names[j])
+        if not named and not (
+            len(columns.labels.get(j, ())) >= _FEWEST_UNNAMED_GROUPS or in_runs[j]
+        ):
+            continue
+        group, distinct = pd.factorize(columns.values[:, j])
+        fewest = _FEWEST_GROUPS if named else _FEWEST_UNNAMED_GROUPS
+        if not fewest <= len(distinct) <= np.count_nonzero(group >= 0) / 1.5:
+            continue
+        if not named and (roles[j].kind == "free text" or _is_quantity(columns, j, group)):
+            continue
+        order, pairs = _within_groups(group, table.plan.unit)
+        if pairs.sum() < 0.2 * min(rows, _MOST_ROWS):
+            continue
+        alike = _target_resemblance(table, order, pairs)
+        if named and alike >= _noticeable(pairs.sum()):
+            yield 1 + alike, "groups", j
+        elif alike >= _VERY_ALIKE and _has_fingerprint(table, columns.names[j], order, pairs):
+            yield alike, "groups", j
+
+
+def _is_quantity(columns: Columns, j: int, group: Ints) -> bool:
+    """Numbers that name groups count up from 0 or 1, a run of rows each."""
+    if j in columns.labels:
+        return False
+    count, runs = group.max() + 1, 1 + np.count_nonzero(np.diff(group))
+    dense = columns.high[j] - columns.low[j] < 1.25 * count
+    return names.says_measurement(columns.names[j]) or not dense or runs > 2 * count
+
+
+def _within_groups(group: Ints, unit: Ints) -> tuple[Ints, np.ndarray]:
+    """Rows in order of group, and which neighbours share a group without being copies."""
+    rows = sample(len(group), 10 * _MOST_ROWS)
+    order = rows[np.argsort(group[rows], kind="stable")]
+    same = (np.diff(group[order]) == 0) & (group[order][1:] >= 0)
+    return order, same & (np.diff(unit[order]) != 0)
+
+
+def _target_resemblance(table: Table, order: Ints, pairs: np.ndarray) -> float:
+    y = table.y[order]
+    return float(resemblance(y if table.classes else ranks(y), np.arange(len(order)), pairs))
+
+
+def _noticeable(pairs: int) -> float:
+    return max(_ALIKE, 3 / np.sqrt(pairs))
+
+
+def _has_fingerprint(table: Table, name: str, order: Ints, pairs: np.ndarray) -> bool:
+    """Whether a number tells the groups apart and hardly changes within one, as a subject's age."""
+    first = np.flatnonzero(pairs)[sample(int(pairs.sum()), 500)]
+    numbers = np.flatnonzero(table.level_counts == 0)
+    one, other = table.cells(order[first], numbers), table.cells(order[first + 1], numbers)
+    steady = np.mean((one - other) ** 2, axis=1) < 2 * (1 - _FINGERPRINT) * one.var(axis=1)
+    return any(
+        table.names[j] != name and len(np.unique(values)) >= _FEWEST_GROUPS
+        for j, values in zip(numbers[steady], one[steady], strict=True)
+    )
+
+
+def _times(table: Table, columns: Columns) -> Iterator[tuple[float, str, int]]:
+    head = columns.values[:64]
+    rising = columns.numbers & (head[1:] >= head[:-1]).all(axis=0)
+    clocks = [
+        j
+        for j in np.flatnonzero(rising).tolist()
+        if names.says_time(columns.names[j]) and (np.diff(columns.values[:, j]) >= 0).all()
+    ]
+    for j in [*columns.dates, *clocks]:
+        moments: Floats = columns.values[:, j]
+        rows = sample(len(moments), _MOST_ROWS)
+        rows = rows[~np.isnan(moments[rows])]
+        if len(rows) < max(30, 0.8 * min(len(moments), _MOST_ROWS)):
+            continue
+        if len(pd.unique(moments[rows])) >= _FEWEST_GROUPS:
+            order = rows[np.argsort(moments[rows], kind="stable")]
+            alike = _target_resemblance(table, order, np.diff(table.plan.unit[order]) != 0)
+            if alike >= _noticeable(len(order)):
+                yield (j in columns.dates) + alike, "time", j

@@ -1,0 +1,70 @@
+"""Whatever a DataFrame holds, as the numbers, dates or labels that the rest understands."""
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype
+
+from featsel_core.arrays import Floats
+from featsel_core.data.values import typed, unique_names
+from featsel_core.messages import DataError, Notice
+
+NUMBER_KINDS = "fiu"  # of a dtype: floats, signed and unsigned integers
+
+
+def named(frame: pd.DataFrame) -> pd.DataFrame:
+    """The same table, under names that are text and differ from each other."""
+    if not isinstance(frame, pd.DataFrame):
+        raise DataError(f"The table must be a pandas DataFrame, not a {type(frame).__name__}.")
+    given = frame.columns.tolist()
+    if frame.columns.is_unique and all(type(name) is str and name.strip() for name in given):
+        return frame
+    return frame.set_axis(unique_names(given), axis=1)
+
+
+def understood(column: pd.Series) -> tuple[pd.Series, list[Notice]]:
+    """The column as numbers or dates if it holds them, and otherwise as labels."""
+    if column.dtype == object:
+        column = column.infer_objects()
+    if isinstance(column.dtype, pd.PeriodDtype):
+        return column.dt.to_timestamp(), []
+    if column.dtype.kind == "m":
+        return column.dt.total_seconds(), []
+    if column.dtype.kind in NUMBER_KINDS + "bM" or column.dtype == "category":
+        return column, []
+    return typed(column.astype("str"))
+
+
+def numbers_of(column: pd.Series) -> Floats:
+    """A new array, with NaN for whatever is not a finite number."""
+    if column.dtype == "category":
+        column = column.astype("str")
+    column = understood(column)[0]
+    if column.dtype.kind not in NUMBER_KINDS and not is_bool_dtype(column):
+        column = pd.to_numeric(column.astype("str"), errors="coerce")
+    values = column.to_numpy(float, na_value=np.nan)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def dates_of(column: pd.Series) -> pd.Series:
+    """Dates by the local clock, with NaT for whatever is not one."""
+    column = understood(column)[0]
+    if not is_datetime64_any_dtype(column):
+        column = pd.to_datetime(column.astype("str"), errors="coerce", format="mixed")
+    return column.dt.tz_localize(None)
+
+
+def labels_of(column: pd.Series) -> pd.Series:
+    """Tidy text, with the usual spellings of missing as gaps."""
+    return column.astype("str").str.strip().replace(["", "?"], None)
+
+
+def days(dates: pd.Series) -> Floats:
+    """Dates as days since 1970."""
+    return (dates.to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "D")
+
+
+def label(value: object) -> str:
+    """A value as the name of a level: 3.0 is "3", and a date at midnight has no time."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value).removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else str(value)
