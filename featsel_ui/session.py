@@ -1,35 +1,267 @@
-"""This visitor's table and Dataset."""
+"""This visitor's table and Dataset.
 
-from functools import cache
+The settings describe both: "sample" or "file" the table, "read.*" how a file is read, and
+"data.*" the target and the Dataset's options. A change is stored only once it has given a
+Dataset, so there always is one, and a refused change leaves a message behind.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from featsel_core.data.choices import Choices
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.samples import SAMPLES
+from featsel_core.data.findings import Remedy
+from featsel_core.data.reading import Table
 from featsel_core.export.source import Source
+from featsel_core.messages import DataError
 from featsel_core.selection import Selection
-from featsel_ui import settings
+from featsel_ui import jobs, loaded, questions, settings, show
+from featsel_ui.loaded import File, Loaded
+from featsel_ui.upload.widgets import file_box
+
+_DEFAULTS = vars(Choices())
+_OF_THE_TARGET = ("task", "log_target", "known", "independent")
+_READING = {
+    **dict.fromkeys(("sheet", "encoding", "separator", "decimal"), str),
+    **{"first_row": int, "header": bool, "day_first": bool},
+}
+
+
+@dataclass
+class _State:
+    upload: Loaded | None = None
+    unread: File | None = None  # refused, but it may open if it is read another way
+    built: tuple[Loaded, str, dict[str, Any], Dataset] | None = None
+    refusal: str = ""
+
+
+def _state() -> _State:
+    return st.session_state.setdefault("in_use", _State())
+
+
+def in_use() -> Loaded:
+    """The upload or, until there is one, a sample."""
+    state = _state()
+    if _file_name() is None:
+        state.upload = None
+    if (upload := state.upload) and upload.file and upload.file.reading != _reading():
+        _open(replace(upload.file, reading=_reading()), keep_settings=True)  # settings were loaded
+    if state.upload:
+        _store_upload(state.upload)
+        return state.upload
+    keys = list(loaded.sample_titles())
+    return loaded.from_sample(settings.get("sample", keys[0], lambda got: got in keys))
 
 
 def source() -> Source:
-    key = settings.get("sample", next(iter(SAMPLES)), lambda got: got in list(SAMPLES))
-    return Source(SAMPLES[key].title, sample=key)
+    return in_use().source
+
+
+def table() -> Table:
+    return in_use().table
 
 
 def originals() -> pd.DataFrame:
     """The table with the user's own values, row for row as `Dataset.frame`, for downloads."""
-    return dataset().frame
+    return table().originals
+
+
+def awaited_file() -> str | None:
+    """The name of the file that the settings are for, if it has not been uploaded since."""
+    return None if _state().upload else _file_name()
+
+
+def unread_file() -> File | None:
+    return _state().unread
+
+
+def refusal() -> str:
+    """Why the last file or change was refused, said once; else an empty string."""
+    message, _state().refusal = _state().refusal, ""
+    return message
 
 
 def dataset() -> Dataset:
-    """The Dataset that the settings describe. Raises DataError if they describe none."""
-    return _sample(source().sample)
+    """The Dataset that the settings describe or, if they describe none, the table's default."""
+    current = in_use()
+    if awaited_file():
+        return current.default
+    try:
+        return _build(current, *_choices(current))
+    except DataError as error:
+        _state().refusal = f"These settings do not fit the table, so defaults are used. {error}"
+        settings.forget("data.")
+        return current.default
 
 
 def ready_dataset() -> Dataset:
-    """The Dataset; or else the page stops here, asking for the file, a remedy or an answer."""
-    return dataset()
+    """The Dataset; or else the page stops here, asking for the file or for an answer."""
+    data = dataset()
+    if message := refusal():
+        show.problem(message)
+    if name := awaited_file():
+        ask_for_file(name)
+        _stop()
+    if data.questions:
+        st.text(f"Before any score is shown for {source().name}, there is something only you know.")
+        questions.ask(data.questions, apply)
+        _stop()
+    return data
+
+
+def ask_for_file(name: str) -> None:
+    show.answer(
+        f"Please upload {name} again.",
+        "Files are never stored. Your choices are kept, and apply as soon as it is back.",
+    )
+    file_box("The file", open_file, label_visibility="collapsed")
+    st.button(
+        "Use a sample instead", on_click=open_sample, args=(next(iter(loaded.sample_titles())),)
+    )
+
+
+def _stop() -> None:
+    settings.mirror_to_address()
+    st.stop()
+
+
+def open_sample(key: str) -> None:
+    _start_afresh(None)
+    settings.put("sample", key, next(iter(loaded.sample_titles())))
+
+
+def open_frame(name: str, frame: pd.DataFrame, target: str, **options: Any) -> None:
+    """Use a table made by the program as if it had been uploaded."""
+    data = Dataset(frame, target, warn=False, **options)
+    _start_afresh(loaded.from_dataset(Source(name), data))
+
+
+def open_file(name: str, content: bytes) -> None:
+    again = name == awaited_file()
+    _open(File(name, content, _reading() if again else {}), keep_settings=again)
+
+
+def read_again(file: File, **overrides: Any) -> None:
+    """Read the upload, or the file that was refused, another way. None lifts an override."""
+    reading = {key: way for key, way in {**file.reading, **overrides}.items() if way is not None}
+    same = (upload := _state().upload) and upload.file and upload.file.content is file.content
+    _open(replace(file, reading=reading), keep_settings=bool(same))
+
+
+def forget_unread_file() -> None:
+    _state().unread = None
+
+
+def _open(file: File, keep_settings: bool) -> None:
+    state = _state()
+    try:
+        upload = loaded.from_file(file)
+    except DataError as error:
+        state.unread, state.refusal = file, f"{file.name} cannot be used. {error}"
+        return
+    renamed = awaited_file() and settings.get("data.target", None) in list(upload.columns)
+    _start_afresh(upload, keep_settings or bool(renamed))
+
+
+def _start_afresh(upload: Loaded | None, keep_settings: bool = False) -> None:
+    jobs.drop_all()
+    st.session_state["in_use"] = _State(upload)
+    st.session_state.pop("last_selection", None)
+    settings.put("sample", None)
+    settings.put("file", None)
+    settings.forget("read.", *() if keep_settings else ("data.", "cut."))
+    if upload:
+        _store_upload(upload)
+
+
+def _store_upload(upload: Loaded) -> None:
+    settings.put("file", upload.source.name)
+    for name in _READING:
+        settings.put(f"read.{name}", upload.source.reading.get(name))
+
+
+def choose_target(target: str) -> None:
+    """What was said about the old target does not carry over."""
+    data = dataset()
+    options = {name: value for name, value in data.options.items() if name not in _OF_THE_TARGET}
+    segment = {c: kept for c, kept in options.get("segment", {}).items() if c != data.target}
+    options = {name: value for name, value in options.items() if value != target}
+    choose(options | {"segment": segment}, target)
+
+
+def apply(remedy: Remedy) -> None:
+    choose(remedy.applied_to(dataset().options))
+
+
+def change(**options: Any) -> None:
+    """Replace some options. None returns one to its default."""
+    choose(dataset().options | options)
+
+
+def choose(options: Mapping[str, Any], target: str | None = None) -> None:
+    """Replace all the options, unless no Dataset comes of that."""
+    current, given = in_use(), {name: got for name, got in options.items() if got is not None}
+    try:
+        data = _build(current, target or dataset().target, given)
+    except DataError as error:
+        _state().refusal = str(error)
+        return
+    settings.put("data.target", data.target, current.default.target)
+    for name, default in _DEFAULTS.items():
+        usual = current.default.options.get(name, default)
+        settings.put(f"data.{name}", data.options.get(name, default), usual)
+
+
+def _build(current: Loaded, target: str, given: Mapping[str, Any]) -> Dataset:
+    options, state = Choices.checked(current.columns, **given).options, _state()
+    if (target, options) == (current.default.target, current.default.options):
+        state.built = None
+        return current.default
+    if state.built is None or state.built[:3] != (current, target, options):
+        data = Dataset(current.table.frame, target, warn=False, **options)
+        state.built = (current, target, options, data)
+    return state.built[3]
+
+
+def _choices(current: Loaded) -> tuple[str, dict[str, Any]]:
+    def fits(name: str, value: Any) -> bool:
+        try:
+            Choices.checked(current.columns, **{name: value})
+        except DataError:
+            return False
+        return True
+
+    usual = _DEFAULTS | current.default.options
+    target = settings.get(
+        "data.target",
+        current.default.target,
+        lambda got: isinstance(got, str) and got in current.columns,
+    )
+    options = {
+        name: settings.get(f"data.{name}", usual[name], partial(fits, name)) for name in _DEFAULTS
+    }
+    return target, options
+
+
+def _file_name() -> str | None:
+    return settings.get("file", None, lambda got: isinstance(got, str))
+
+
+def _reading() -> dict[str, Any]:
+    ways = {
+        name: settings.get(f"read.{name}", None, partial(_is_a, kind))
+        for name, kind in _READING.items()
+    }
+    return {name: way for name, way in ways.items() if way is not None}
+
+
+def _is_a(kind: type, value: object) -> bool:
+    return type(value) is kind
 
 
 def last_selection() -> Selection | None:
@@ -40,8 +272,3 @@ def last_selection() -> Selection | None:
 
 def remember(selection: Selection, data: Dataset) -> None:
     st.session_state["last_selection"] = (data.digest, selection)
-
-
-@cache
-def _sample(key: str) -> Dataset:
-    return SAMPLES[key].dataset()

@@ -6,6 +6,11 @@ from difflib import get_close_matches
 from numbers import Integral, Real
 from typing import Any, Literal, TypeAlias, get_args
 
+import numpy as np
+from pandas import isna
+from pandas.api.types import is_scalar
+
+from featsel_core.data.cells import label
 from featsel_core.messages import DataError, listed
 
 Task: TypeAlias = Literal["classification", "regression"]
@@ -38,6 +43,11 @@ class Choices:
     @classmethod
     def checked(cls, columns: Collection[str], **given: Any) -> "Choices":
         """From the arguments as a caller writes them."""
+        given = vars(cls()) | given
+        for name in ("log_target", "independent", "split_copies"):
+            if given[name] not in (True, False):
+                raise DataError(f"{name} must be True or False, not {given[name]!r}.")
+            given[name] = bool(given[name])
         for name in COLUMN_LISTS:
             given[name] = [column_named(one, columns) for one in _several(given[name])]
         for name in ("groups", "time"):
@@ -46,8 +56,7 @@ class Choices:
             column: _codes(codes) for column, codes in _by_column("missing_codes", given, columns)
         }
         given["segment"] = {
-            column: dict(kept) if isinstance(kept, Mapping) else _several(kept)
-            for column, kept in _by_column("segment", given, columns)
+            column: _kept(kept) for column, kept in _by_column("segment", given, columns)
         }
         if isinstance(given["folds"], str):
             given["folds"] = column_named(given["folds"], columns)
@@ -101,7 +110,23 @@ def _several(values: Any) -> list[Any]:
     if isinstance(values, str) or not isinstance(values, Iterable):
         values = [values]
     ordered = sorted(values, key=str) if isinstance(values, set | frozenset) else values
-    return [value.item() if hasattr(value, "item") else value for value in ordered]
+    return list(ordered)
+
+
+def _kept(given: Any) -> Any:
+    """One column's part of a segment: a range, or a list of values."""
+    if isinstance(given, Mapping):
+        return {end: _plain(bound) for end, bound in given.items() if bound is not None}
+    return [_plain(value) for value in _several(given)]
+
+
+def _plain(value: Any) -> Any:
+    if not is_scalar(value):
+        raise DataError(f"A segment is made of single values, not of {value!r}.")
+    if isna(value):
+        return None
+    value = value.item() if isinstance(value, np.number | np.bool_) else value
+    return value if isinstance(value, str | int | float) else label(value)
 
 
 def _by_column(

@@ -21,7 +21,7 @@ from featsel_core.data.choices import Task as Task
 from featsel_core.data.codes import blank_codes
 from featsel_core.data.columns import Columns
 from featsel_core.data.features import Feature
-from featsel_core.data.findings import DataWarning, Finding
+from featsel_core.data.findings import DataWarning, Question
 from featsel_core.data.folds import FoldPlan
 from featsel_core.data.planning import plan_folds
 from featsel_core.data.roles import Role, kinds_of, settled
@@ -67,7 +67,7 @@ class Dataset:
     classes: tuple[Any, ...]  # the user's own labels; empty for regression
     outcome: Outcome  # gives `y` for new rows
     plan: FoldPlan
-    questions: list[Finding]  # what only the user can know; each is among `notices` too
+    questions: list[Question]  # what only the user can know; each is among `notices` too
     suspects: dict[str, str]  # the features that may be leaks, each with the evidence
 
     def __init__(
@@ -118,7 +118,8 @@ class Dataset:
         self.options, self.seed = choices.options, choices.seed
         self._build([name for name in columns if name != self.target], choices)
         if warn and self.questions:
-            warnings.warn("\n".join(map(_asked, self.questions)), DataWarning, stacklevel=2)
+            asked = "\n".join(question.warning for question in self.questions)
+            warnings.warn(asked, DataWarning, stacklevel=2)
 
     def _build(self, others: list[str], choices: Choices) -> None:
         if not others or not len(self.frame):
@@ -248,8 +249,3 @@ class Dataset:
     def __repr__(self) -> str:
         shape = f"{len(self.y):,} rows, {len(self.features):,} features"
         return f"<Dataset: {self.task} of {self.target!r}, {shape}>"
-
-
-def _asked(question: Finding) -> str:
-    answers = " or ".join(remedy.arguments for remedy in question.remedies)
-    return f"{question.message} Pass {answers}."

@@ -41,6 +41,18 @@ class Remedy:
 
 @dataclass(frozen=True)
 class Finding(Notice):
-    """A notice about a table. For a question, the remedies are its answers."""
+    """A notice about a table, with what can be done about it."""
 
     remedies: tuple[Remedy, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question(Finding):
+    """A finding that only the user can settle. Its remedies are the answers."""
+
+    asks: str
+
+    @property
+    def warning(self) -> str:
+        answers = " or ".join(remedy.arguments for remedy in self.remedies)
+        return f"{self.asks} {self.message} Pass {answers}."

@@ -1,6 +1,7 @@
 """What a column's name hints at. A hint only ever decides a case that the values leave open."""
 
 import re
+from collections.abc import Sequence
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|#")
 
@@ -19,6 +20,14 @@ _MEASURES = {
     *("price", "score", "count", "amount"),
 }
 _CLASSES = {"class", "label", "type", "category", "digit", "cluster", "species", "group"}
+_TARGETS = {
+    *("target", "label", "outcome", "churn", "churned", "survived", "saleprice", "diagnosis"),
+    *("attrition", "exited", "fraud", "isfraud", "loanstatus", "converted"),
+}
+_OUTCOMES = {
+    *("y", "class", "classes", "response", "result", "species", "default", "quality", "price"),
+    *("sales", "salary", "charges", "medv", "medianhousevalue"),
+}
 _AMOUNTS = {"rating", "quality", "stars", "num", "number", "n", "total"}
 
 
@@ -65,6 +74,22 @@ def says_class(name: str) -> bool:
 
 def says_amount(name: str) -> bool:
     return says_measurement(name) or not _AMOUNTS.isdisjoint(words(name))
+
+
+def likely_targets(columns: Sequence[str]) -> list[str]:
+    """The columns, from the likeliest target on: by name, and otherwise from the last."""
+    glued = ["".join(words(name)) for name in columns]
+    coordinates = {"x", "y", "z"} <= set(glued)
+
+    def likelihood(j: int) -> tuple[int, int]:
+        last, parts = j == len(columns) - 1, words(columns[j])
+        if glued[j] in _TARGETS or parts[:1] == ["target"]:
+            return 3 + last, j
+        if glued[j] in _OUTCOMES and not (coordinates and glued[j] == "y"):
+            return 2 + 2 * last, j
+        return int(j == 0 and glued[j] in _CLASSES), j
+
+    return [columns[j] for j in sorted(range(len(columns)), key=likelihood, reverse=True)]
 
 
 def says_fold(name: str) -> bool:

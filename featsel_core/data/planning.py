@@ -32,8 +32,8 @@ def plan_folds(
     unit, values = pd.factorize(column, sort=True)
     if gaps := np.count_nonzero(unit < 0):
         raise DataError(
-            f"{name} is blank in {counted(int(gaps), 'row')}, so the folds cannot follow it. Fill it "
-            "in, keep only the segment where it is filled in, or choose another column."
+            f"{name} is blank in {counted(int(gaps), 'row')}, so the folds cannot follow it. "
+            "Fill it in, keep only the segment where it is filled in, or choose another column."
         )
     if len(values) < 2:
         raise DataError(f"{name} has one value only, so it cannot divide the rows. Choose another.")

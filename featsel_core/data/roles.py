@@ -1,7 +1,7 @@
 """Each column's role, and the reason for it."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,8 @@ from featsel_core.data.findings import Finding, Remedy
 from featsel_core.messages import counted, listed
 
 Kind: TypeAlias = Literal["number", "category", "date", "identifier", "free text", "constant"]
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 MANY_LEVELS = 20  # a category with more has its rare levels pooled
 RARE_ROWS = 5  # a level with fewer rows is rare
@@ -104,7 +106,8 @@ def settled(
     for j in _copies_of_target(columns, y):
         roles[j] = replace(roles[j], reason=_TARGET_COPY, used=False)
     asked = {*choices.include, *choices.categorical, *choices.numeric, *choices.date_parts}
-    if not any(role.used for role in roles):  # a lone x = 0, 1, 2... is there to be used
+    if not any(role.used for role in roles):  # a lone date, or x = 0, 1, 2..., is there to be used
+        asked |= {columns.names[j] for j in columns.dates} - {choices.plan_column}
         for j in np.flatnonzero(columns.numbers).tolist():
             if roles[j].kind == "identifier" and not names.may_say_identifier(columns.names[j]):
                 roles[j] = _NUMBER

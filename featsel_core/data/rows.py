@@ -46,7 +46,7 @@ def in_segment(frame: pd.DataFrame, segment: Mapping[str, Any]) -> Mask:
         if isinstance(kept, Mapping):
             inside &= _in_range(frame[name], kept)
         else:
-            levels = tuple(MISSING if pd.isna(value) else label(value) for value in kept)
+            levels = tuple(MISSING if value is None else label(value) for value in kept)
             inside &= bool(levels) and ~np.isnan(Feature(name, levels).encode(frame))
     return inside
 

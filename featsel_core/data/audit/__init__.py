@@ -14,7 +14,7 @@ from featsel_core.data.audit.table import Table
 from featsel_core.data.cells import label
 from featsel_core.data.choices import Choices
 from featsel_core.data.columns import Columns
-from featsel_core.data.findings import Finding, Remedy
+from featsel_core.data.findings import Finding, Question, Remedy
 from featsel_core.data.roles import Role
 from featsel_core.data.target import Outcome
 from featsel_core.messages import Notice, counted, listed
@@ -60,9 +60,9 @@ class Audit:
         return [*self.questions, *self._so_far, *later, *_fold_column(table, choices)]
 
 
-def _leak_question(columns: list[str], evidence: str) -> Finding:
+def _leak_question(columns: list[str], evidence: str) -> Question:
     it, them = ("it is", "it") if len(columns) == 1 else ("they are", "them")
-    return Finding(
+    return Question(
         "leak",
         tuple(columns),
         f"{evidence} That is a leak unless {it} known at the time of a prediction, and a leak "
@@ -71,6 +71,7 @@ def _leak_question(columns: list[str], evidence: str) -> Finding:
             Remedy(f"No, leave {them} out", {"exclude": columns}),
             Remedy(f"Yes, keep {them}", {"known": columns}),
         ),
+        asks=f"Will you know {listed(columns)} when you make a prediction?",
     )
 
 

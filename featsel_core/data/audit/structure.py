@@ -10,7 +10,7 @@ from featsel_core.data import names
 from featsel_core.data.audit.neighbours import ranks, resemblance, sample
 from featsel_core.data.audit.table import Table
 from featsel_core.data.columns import Columns
-from featsel_core.data.findings import Finding, Remedy
+from featsel_core.data.findings import Question, Remedy
 from featsel_core.data.roles import Role
 
 _MOST_ROWS = 20_000
@@ -23,7 +23,7 @@ _FINGERPRINT = 0.97  # the resemblance of a feature that hardly changes within a
 _SHUFFLE = Remedy("No, shuffle the rows", {"independent": True})
 
 
-def structure(table: Table, columns: Columns, roles: Sequence[Role]) -> list[Finding]:
+def structure(table: Table, columns: Columns, roles: Sequence[Role]) -> list[Question]:
     """At most one question, since folds can follow one column only."""
     signs = [*_groups(table, columns, roles), *_times(table, columns)]
     if not signs:
@@ -49,7 +49,14 @@ def structure(table: Table, columns: Columns, roles: Sequence[Role]) -> list[Fin
         label = "Yes, hold out whole groups" if kind == "groups" else "Yes, test on later rows"
         remedies.append(Remedy(label, {kind: name, **filled}))
     about = tuple(columns.names[j] for _, _, j in best.values())
-    return [Finding(next(iter(best)), about, " ".join(sentences), (*remedies, _SHUFFLE))]
+    asks = " or ".join(
+        f"a new {columns.names[j]}" if kind == "groups" else "the future"
+        for _, kind, j in best.values()
+    )
+    message, answers = " ".join(sentences), (*remedies, _SHUFFLE)
+    return [
+        Question(next(iter(best)), about, message, answers, asks=f"Will you predict for {asks}?")
+    ]
 
 
 def _filled(columns: Columns, j: int) -> object:

@@ -1,0 +1,57 @@
+"""What the audit found, and what the visitor has changed, each with its remedy or undo."""
+
+from collections.abc import Iterator
+
+import streamlit as st
+
+from featsel_core.data.dataset import Dataset
+from featsel_core.data.findings import Finding, Remedy
+from featsel_core.messages import Notice, listed
+from featsel_ui import session, show
+from featsel_ui.upload.widgets import remedy_buttons
+
+MOST_SHOWN = 12
+
+_CHOICES = {
+    "exclude": "You left out {}.",
+    "include": "You chose to use {}.",
+    "categorical": "You chose to read {} as labels.",
+    "numeric": "You chose to read {} as numbers.",
+    "date_parts": "You chose to use the parts of {}.",
+    "known": "You said that {} will be known when you predict.",
+    "missing_codes": "You said which values mean missing in {}.",
+    "independent": "You said that the rows may be shuffled.",
+    "groups": "Rows with the same {} are held out together.",
+    "time": "Models learn from the past only, going by {}.",
+    "folds": "The folds come from the column {}.",
+}
+
+
+def findings(data: Dataset) -> None:
+    found = [notice for notice in data.notices if notice not in data.questions]
+    if not data.notices:
+        st.markdown(":green[:material/check_circle:] Nothing to fix.")
+        st.caption(
+            "No leaks, identifiers, repeated rows or columns, or codes for missing were found."
+        )
+    for place, notice in enumerate([*found[:MOST_SHOWN], *_choices(data)]):
+        _card(place, notice)
+    if rest := found[MOST_SHOWN:]:
+        with st.expander(f"{len(rest):,} more"):
+            show.notices(rest[:100])
+
+
+def _card(place: int, notice: Notice) -> None:
+    with st.container(border=True, gap="xsmall"):
+        show.aside(notice.message)
+        if isinstance(notice, Finding) and notice.remedies:
+            remedy_buttons(f"remedy.{place}", notice.remedies, session.apply, size="small")
+
+
+def _choices(data: Dataset) -> Iterator[Finding]:
+    for option, sentence in _CHOICES.items():
+        value = data.options.get(option)
+        if value is not None and type(value) is not int:
+            columns = tuple(value) if isinstance(value, list | dict) else (str(value),)
+            undo = Remedy("Undo", {option: None})
+            yield Finding(option, columns, sentence.format(listed(columns)), (undo,))

@@ -1,0 +1,50 @@
+"""How rows are held out for testing."""
+
+import streamlit as st
+
+from featsel_core.data.dataset import Dataset
+from featsel_ui import session
+from featsel_ui.upload.widgets import bound
+
+MOST_FOLDS = 10
+
+_KINDS = {
+    "shuffled": ("Shuffled", "Right when the rows have nothing to do with each other."),
+    "groups": ("By group", "Rows of one patient, customer or site stay together."),
+    "time": ("By time", "Learn from the past, and test on what came after."),
+    "column": ("From a column", "The table already gives each row its fold."),
+}
+_OPTION = {"groups": "groups", "time": "time", "column": "folds"}
+
+
+def controls(data: Dataset) -> None:
+    st.caption(
+        "Scores come from rows that a model has not seen: each fold is held out in turn.", width=380
+    )
+    plan, options = data.plan, data.options
+    picked = f"fold_kind.{plan.kind}"  # may differ from the plan's until a column is named
+
+    def follow(kind: str, column: str | None) -> None:
+        count = None if plan.kind == "column" else plan.wanted
+        cleared = {"groups": None, "time": None, "folds": count}
+        session.change(**cleared | ({_OPTION[kind]: column} if column else {}))
+
+    kind = st.radio(
+        "Rows go into folds",
+        list(_KINDS),
+        list(_KINDS).index(plan.kind),
+        format_func=lambda kind: _KINDS[kind][0],
+        captions=[caption for _, caption in _KINDS.values()],
+        key=picked,
+        on_change=lambda: st.session_state[picked] == "shuffled" and follow("shuffled", None),
+    )
+    if kind != "shuffled":
+        shown = options[_OPTION[kind]] if kind == plan.kind else None
+        binding = bound("fold_column", shown, lambda column: follow(kind, column))
+        st.selectbox("The column that they follow", list(data.roles), None, **binding)
+    if plan.kind != "column":
+        with st.container(horizontal=True):
+            count = bound("fold_count", plan.wanted, lambda count: session.change(folds=count))
+            st.number_input("Number of folds", 2, max(MOST_FOLDS, plan.wanted), **count)
+            seed = bound("seed", data.seed, lambda seed: session.change(seed=seed))
+            st.number_input("Seed", 0, help="Another seed gives another shuffle.", **seed)

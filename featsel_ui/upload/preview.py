@@ -1,0 +1,105 @@
+"""The first rows, and how the file was read."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+import streamlit as st
+
+from featsel_core.data.reading import DECIMALS, ENCODINGS, SEPARATORS, Assumed, Table
+from featsel_ui import session, show
+from featsel_ui.loaded import File
+from featsel_ui.upload.widgets import bound
+
+MOST_ROWS, MOST_COLUMNS, MOST_NOTICES = 100, 100, 10
+
+_HEADER = {True: "The names of the columns", False: "Data"}
+_DAY_FIRST = {True: "Day first (31/12)", False: "Month first (12/31)"}
+
+
+def first_rows(table: Table) -> None:
+    corner = table.frame.iloc[:MOST_ROWS, :MOST_COLUMNS]
+    st.dataframe(
+        corner,
+        hide_index=True,
+        placeholder="",
+        height=min(388, 38 + 35 * len(corner)),
+        alt="The first rows",
+    )
+    if corner.shape != table.frame.shape:
+        rows, columns = table.frame.shape
+        across = f" and {MOST_COLUMNS} of {columns:,} columns" if columns > MOST_COLUMNS else ""
+        show.aside(f"The first {len(corner)} of {rows:,} rows{across}.")
+
+
+def assumptions(file: File, table: Table) -> None:
+    """Each thing that the reader assumed, open to change."""
+    _controls(file, table.assumed, table.sheets, every=False)
+    if file.reading:
+        lifted = dict.fromkeys(file.reading)
+        st.button(
+            "Undo my changes", on_click=lambda: session.read_again(file, **lifted), size="small"
+        )
+
+
+def reader_notices(table: Table) -> None:
+    show.notices(table.notices[:MOST_NOTICES])
+    if rest := table.notices[MOST_NOTICES:]:
+        with st.expander(f"{len(rest):,} more"):
+            show.notices(rest[:100])
+
+
+def second_try(file: File) -> None:
+    """For a file that was refused."""
+    with st.expander("Try reading that file another way", icon=":material/tune:"):
+        show.aside(file.name)
+        _controls(file, Assumed(**file.reading), (), every=True)
+        st.button("Give up on it", on_click=session.forget_unread_file, size="small")
+
+
+def _controls(file: File, assumed: Assumed, sheets: tuple[str, ...], every: bool) -> None:
+    """Those that apply to this kind of file or, where that is not known, `every` one."""
+    ways = asdict(assumed)
+
+    def binding(name: str) -> dict[str, Any]:
+        def change(way: Any) -> None:
+            # What was said about one sheet does not hold for another.
+            lifted = dict.fromkeys(file.reading) if name == "sheet" else {}
+            session.read_again(file, **lifted | {name: way})
+
+        return bound(f"read.{every}.{name}", ways[name], change)
+
+    def choice(title: str, name: str, options: Mapping[Any, str]) -> None:
+        if (way := ways[name]) is not None or every:
+            titles = options if way is None else {**options, way: options.get(way, str(way))}
+            st.selectbox(
+                title,
+                list(titles),
+                None if way is None else 0,
+                titles.__getitem__,
+                placeholder="Automatic",
+                width=170,
+                **binding(name),
+            )
+
+    with st.container(horizontal=True, gap="xsmall"):
+        if sheets:
+            choice("Sheet", "sheet", {sheet: sheet for sheet in sheets})
+        elif every:
+            st.text_input(
+                "Sheet, in a workbook", None, placeholder="Automatic", width=170, **binding("sheet")
+            )
+        choice("Encoding", "encoding", ENCODINGS)
+        choice("Separator", "separator", SEPARATORS)
+        if assumed.first_row is not None or every:
+            st.number_input(
+                "The table starts on row",
+                1,
+                value=None if every else 1,
+                placeholder="Automatic",
+                width=170,
+                **binding("first_row"),
+            )
+        choice("That row holds", "header", _HEADER)
+        choice("Decimal mark", "decimal", DECIMALS)
+        choice("Dates are written", "day_first", _DAY_FIRST)

@@ -1,0 +1,54 @@
+"""Widgets for choices that are tried before they are kept."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+import streamlit as st
+
+from featsel_core.data import limits
+from featsel_core.data.dataset import Dataset
+from featsel_core.data.findings import Remedy
+
+T = TypeVar("T")
+
+_results: WeakKeyDictionary[Dataset, dict[str, Any]] = WeakKeyDictionary()
+
+
+def bound(key: str, shown: Any, change: Callable[[Any], object]) -> dict[str, Any]:
+    """Widget arguments that show a value and pass a new one to `change`, which may refuse it."""
+    widget = f"widget.{key}"
+    if widget not in st.session_state or st.session_state[widget] != shown:
+        st.session_state[widget] = shown
+    return {"key": widget, "on_change": lambda: change(st.session_state[widget])}
+
+
+def file_box(label: str, receive: Callable[[str, bytes], object], **widget: Any) -> None:
+    """An uploader that hands each file over and is then empty again."""
+    serial = st.session_state.setdefault("files_received", 0)
+
+    def hand_over() -> None:
+        if file := st.session_state[f"table{serial}"]:
+            st.session_state["files_received"] += 1
+            receive(file.name, file.getvalue())
+
+    most = limits.FILE_MB.most
+    st.file_uploader(
+        label, key=f"table{serial}", on_change=hand_over, max_upload_size=most, **widget
+    )
+
+
+def remedy_buttons(
+    key: str, remedies: Sequence[Remedy], apply: Callable[[Remedy], object], **button: Any
+) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        for place, remedy in enumerate(remedies):
+            st.button(remedy.label, f"{key}.{place}", on_click=apply, args=(remedy,), **button)
+
+
+def remembered(key: str, data: Dataset, work: Callable[[], T]) -> T:
+    """What `work` gives, done once and kept for as long as `data` is."""
+    results = _results.setdefault(data, {})
+    if key not in results:
+        results[key] = work()
+    return results[key]
