@@ -1,7 +1,6 @@
 """The models that a wrapper can search with, by name."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Protocol, TypeAlias
 
 import numpy as np
@@ -48,7 +47,7 @@ class LinearModel:
     def predict(self, x: Floats) -> Floats:
         return self.solver.predict(self.fit, self.design.matrix(x))
 
-    @cached_property
+    @property
     def importance(self) -> Floats:
         owner, noise = self.design.owner, self.solver.noise(self.fit)
         covariance = covariance_within(self.terms, owner)
@@ -101,13 +100,24 @@ def fit_linear(data: Dataset) -> LinearModel:
     return _fitted("logistic", data, design, terms, penalty)
 
 
+def fit_seconds(name: str, data: Dataset, features: float) -> float:
+    """Roughly what one fit in a search costs one core, on that many of the features."""
+    rows, outputs = len(data.y), len(data.classes) if len(data.classes) > 2 else 1
+    if name in TREES:
+        return 0.02 + 1e-6 * rows * outputs * (10 + features)
+    terms = features * np.maximum(data.level_counts - 1, 1).sum() / max(len(data.names), 1)
+    return 1e-4 + 1e-9 * rows * outputs * (40 + 2 * terms)
+
+
 def linear_solver(name: str, terms: Floats, y: Floats, classes: int, penalty: float) -> Solver:
     """What fits the linear model `name` to these rows, on any subset of the terms."""
     if name in SQUARES:
-        return Squares(np.vstack([terms.T, y]).T, penalty if name == "ridge" else 0.0)
-    machine = SupportVectorClassifier if classes else SupportVectorRegressor
-    solver = Logistic if name == "logistic" else machine
-    return solver(np.asfortranarray(terms), y.astype(float), classes, penalty)
+        return Squares(terms, y, penalty if name == "ridge" else 0.0)
+    if classes:
+        classifier = Logistic if name == "logistic" else SupportVectorClassifier
+        return classifier(terms, y.astype(float), classes, penalty)
+    mean, scale = y.mean(), y.std() or 1.0
+    return SupportVectorRegressor(terms, (y - mean) / scale, 0, penalty, mean=mean, scale=scale)
 
 
 def _fitted(name: str, data: Dataset, design: Design, terms: Floats, penalty: float) -> LinearModel:

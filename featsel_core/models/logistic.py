@@ -7,9 +7,9 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from featsel_core.arrays import Floats
-from featsel_core.models.descent import LOG_LOSS
 from featsel_core.models.importance import chance_variance
 from featsel_core.models.newton import LinearFit, Newton
+from featsel_core.models.quasi_newton import LOG_LOSS
 
 
 class Logistic(Newton):

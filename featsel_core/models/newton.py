@@ -12,7 +12,7 @@ from typing import ClassVar
 import numpy as np
 
 from featsel_core.arrays import Floats, Ints
-from featsel_core.models.descent import INTERCEPT_PENALTY, descend, objective
+from featsel_core.models.quasi_newton import INTERCEPT_PENALTY, descend, objective
 from featsel_core.models.spectrum import principal_axes
 from featsel_core.work import report
 

@@ -1,4 +1,4 @@
-"""Least squares and ridge on any subset of the terms, from sums of squares."""
+"""Least squares and ridge on any subset of the terms: ‖y − b₀ − Xb‖² + penalty · ‖b‖²."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,6 @@ import numpy as np
 from scipy.linalg.lapack import dposv
 
 from featsel_core.arrays import Floats, Ints
-from featsel_core.models.moments import Moments
 from featsel_core.models.newton import LinearFit
 
 # Least squares is ridge with this penalty a row. It changes no digit that a ranking shows, and
@@ -16,47 +15,31 @@ LEAST_PENALTY = 1e-10
 
 @dataclass(frozen=True, eq=False)
 class Squares:
-    """Minimises ‖y − b₀ − Xb‖² + penalty · ‖b‖²."""
-
-    rows: Moments | Floats  # of [terms, y]; a wide table keeps the rows themselves
+    terms: Floats  # rows by terms, centred
+    y: Floats
     penalty: float = 0.0
-
-    @property
-    def count(self) -> int:
-        return self.rows.count if isinstance(self.rows, Moments) else len(self.rows)
 
     def fit(self, columns: Ints, near: LinearFit | None = None) -> LinearFit:
         """The solution is direct, so `near` is not needed."""
-        penalty = max(self.penalty, LEAST_PENALTY * self.count)
-        both = np.append(columns, -1)
-        if isinstance(self.rows, Moments):
-            mean, scatter = self.rows.mean[both], self.rows.scatter[both][:, both]
+        terms = self.terms if len(columns) == self.terms.shape[1] else self.terms[:, columns]
+        y, penalty = self.y - self.y.mean(), max(self.penalty, LEAST_PENALTY * len(self.y))
+        if len(columns) < len(y):
+            slopes = solve_ridge(terms.T @ terms, y @ terms, penalty)
         else:
-            rows = self.rows[:, both]
-            mean = rows.mean(axis=0)
-            rows -= mean
-            if len(columns) >= len(rows):
-                terms, y = rows[:, :-1], rows[:, -1]
-                dual = _solve(terms @ terms.T, y, penalty)
-                return _fit(columns, mean, dual @ terms, penalty**2 * (dual @ dual))
-            scatter = rows.T @ rows
-        slopes = _solve(scatter[:-1, :-1], scatter[:-1, -1], penalty)
-        loss = scatter[-1, -1] - slopes @ (scatter[:-1, -1] + penalty * slopes)
-        return _fit(columns, mean, slopes, loss)
+            slopes = solve_ridge(terms @ terms.T, y, penalty) @ terms
+        residuals = y - terms @ slopes
+        return LinearFit(columns, np.append(self.y.mean(), slopes)[:, None], residuals @ residuals)
 
     def predict(self, fit: LinearFit, terms: Floats) -> Floats:
         return fit.scores(terms)[:, 0]
 
     def noise(self, fit: LinearFit) -> float:
-        return fit.loss / (self.count + self.penalty) ** 2
+        return fit.loss / (len(self.y) + self.penalty) ** 2
 
 
-def _solve(gram: Floats, right: Floats, penalty: float) -> Floats:
-    if not len(right):
+def solve_ridge(gram: Floats, right: Floats, penalty: float) -> Floats:
+    """(gram + penalty · I)⁻¹ right, by Cholesky. It overwrites `gram`."""
+    if not len(gram):
         return right
-    return dposv(gram + penalty * np.eye(len(gram)), right)[1]
-
-
-def _fit(columns: Ints, mean: Floats, slopes: Floats, loss: float) -> LinearFit:
-    weights = np.concatenate([[mean[-1] - mean[:-1] @ slopes], slopes])
-    return LinearFit(columns, weights[:, None], max(float(loss), 0.0))
+    gram.flat[:: len(gram) + 1] += penalty
+    return dposv(gram.T, right, lower=True, overwrite_a=True)[1]

@@ -1,16 +1,15 @@
 """Linear support vector machines with squared losses, which Newton's method can minimise."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import cached_property
+from dataclasses import dataclass
 
 import numpy as np
 
-from featsel_core.arrays import Floats, Ints
-from featsel_core.models.descent import SQUARED_HINGE, SQUARED_TUBE, TUBE
+from featsel_core.arrays import Floats
 from featsel_core.models.importance import chance_variance
 from featsel_core.models.logistic import Logistic
 from featsel_core.models.newton import LinearFit, Newton
+from featsel_core.models.quasi_newton import SQUARED_HINGE, SQUARED_TUBE, TUBE
 
 
 class SupportVectorClassifier(Newton):
@@ -39,13 +38,13 @@ class SupportVectorClassifier(Newton):
         return np.where(y[:, None] == np.arange(self.classes)[-self.outputs :], 1.0, -1.0)
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
 class SupportVectorRegressor(Newton):
-    """Errors within TUBE standard deviations of the target cost nothing."""
+    """`y` is the target less `mean`, over `scale`. Errors within TUBE of it cost nothing."""
 
+    mean: float
+    scale: float
     loss = SQUARED_TUBE
-
-    def fit(self, columns: Ints, near: LinearFit | None = None) -> LinearFit:
-        return Newton.fit(self._standardised, columns, near)
 
     def intercepts(self) -> Floats:
         return np.zeros(1)
@@ -54,17 +53,7 @@ class SupportVectorRegressor(Newton):
         yield 0, 0, 2.0 * (np.abs(y - scores[:, 0]) >= TUBE)
 
     def predict(self, fit: LinearFit, terms: Floats) -> Floats:
-        mean, scale = self._units
-        return mean + scale * fit.scores(terms)[:, 0]
+        return self.mean + self.scale * fit.scores(terms)[:, 0]
 
     def noise(self, fit: LinearFit) -> float:
-        return chance_variance(self._standardised.y, fit.scores(self.terms)[:, 0], self.penalty / 2)
-
-    @cached_property
-    def _units(self) -> tuple[float, float]:
-        return self.y.mean(), self.y.std() or 1.0
-
-    @cached_property
-    def _standardised(self) -> "SupportVectorRegressor":
-        mean, scale = self._units
-        return replace(self, y=(self.y - mean) / scale)
+        return chance_variance(self.y, fit.scores(self.terms)[:, 0], self.penalty / 2)

@@ -6,12 +6,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from featsel_core.arrays import Floats, Ints
+from featsel_core.arrays import Floats, Ints, rounded
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, Notice, counted
 from featsel_core.models.curve import Curve
+from featsel_core.models.learners import MODELS
 from featsel_core.options import option
-from featsel_core.selection import Family, Method, Ranking, _rounded
+from featsel_core.selection import Family, Method, Ranking
 from featsel_core.work import stage
 
 SIZE = "Columns kept"
@@ -127,6 +128,27 @@ class Search(Wrapper):
         return path.sizes[at], rule
 
 
+@dataclass(frozen=True, kw_only=True)
+class ModelSearch(Search):
+    """A search that can be run with any of the models."""
+
+    model: str | None = option(
+        None,
+        "Model",
+        "Automatic is least squares for a number and logistic regression for classes.",
+        choices=MODELS,
+    )
+    penalty: float = option(
+        1.0,
+        "Penalty",
+        "How strongly ridge (λ), logistic regression and the SVM (1 / C) shrink their "
+        "standardised coefficients. The other models have none.",
+        span=(0.01, 1000.0),
+        limits=(1e-4, 1e12),
+        log=True,
+    )
+
+
 def elimination_sizes(largest: int, smallest: int, share: float) -> list[int]:
     """Falling sizes, each smaller than the last by `share` of it, and by one at least."""
     sizes = [largest]
@@ -153,10 +175,17 @@ def eliminate(
         columns = np.sort(np.concatenate([pinned, left]))
         with stage(work[step] / work[-1], work[step + 1] / work[-1]):
             importance, error = judge(columns)
-        merit = _rounded(importance[np.searchsorted(columns, left)])
+        merit = rounded(importance[np.searchsorted(columns, left)])
         left[:] = left[np.lexsort((left, -merit))]
         errors.append(error)
     return np.concatenate([pinned, order]), np.array(errors[::-1]).reshape(len(sizes), -1)
+
+
+def order_of_entry(subsets: Mapping[int, Ints], searched: Ints) -> tuple[Ints, Ints]:
+    """The columns by the smallest of `subsets` that holds them, and those that none holds."""
+    entries = np.concatenate([subsets[size] for size in sorted(subsets)])
+    entered, first = np.unique(entries, return_index=True)
+    return entered[np.argsort(first)], np.setdiff1d(searched, entered)
 
 
 def _in_a_sentence(measure: str) -> str:

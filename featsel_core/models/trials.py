@@ -1,0 +1,169 @@
+"""One model, fitted to subset after subset of the features, on all rows or within a fold."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Protocol
+
+import numpy as np
+from scipy import sparse
+
+from featsel_core.arrays import Floats, Ints
+from featsel_core.data.dataset import Dataset
+from featsel_core.data.design import design_matrix
+from featsel_core.models.importance import covariance_within, linear_importance
+from featsel_core.models.learners import SQUARES, TREES, Model, Solver, fit_model, linear_solver
+from featsel_core.models.moments import FoldMoments, Moments, fold_moments
+from featsel_core.models.newton import LinearFit
+from featsel_core.models.scoring import guess, row_losses
+from featsel_core.models.squares import LEAST_PENALTY, solve_ridge
+
+_FEW_TERMS = 600
+
+
+class Trial(Protocol):
+    """A set of training rows and, in a fold, the rows held out from them."""
+
+    def fit(self, features: Ints, near: Any = None) -> Any:
+        """`features` are rising positions. `near` is the fit of a like subset, to start from."""
+        ...
+
+    def importance(self, fit: Any) -> Floats:
+        """One value for each feature in the fit."""
+        ...
+
+    def error(self, fit: Any) -> float:
+        """In a fold, the mean held-out loss. On all rows, a linear model's summed loss."""
+        ...
+
+
+class Trials:
+    """What the trials of one model on one dataset share."""
+
+    def __init__(self, data: Dataset, model: str, penalty: float = 1.0) -> None:
+        self.data, self.model, self.penalty = data, model, 0.0 if model == "ols" else penalty
+        self.folds = range(len(data.plan.splits))
+        self.design, self.terms = design_matrix(data)
+        self.widths = np.diff(self.design.starts)  # each feature's number of terms
+        self.moments: FoldMoments | None = None
+        if model in SQUARES and self.compact:
+            self.moments = fold_moments(self.terms, data.y, data.plan)
+
+    @property
+    def compact(self) -> bool:
+        """Whether each fold's sums of squares take little room, or less than the table does."""
+        return self.terms.shape[1] <= max(_FEW_TERMS, len(self.terms) // 12)
+
+    def columns(self, features: Ints) -> Ints:
+        """The terms of `features`, rising."""
+        wanted = np.zeros(len(self.widths), dtype=bool)
+        wanted[features] = True
+        return wanted[self.design.owner].nonzero()[0]
+
+    def responses(self) -> Floats:
+        """Rows by outputs, for least squares: the target, or an indicator for each class."""
+        y = self.data.y
+        return np.eye(len(self.data.classes))[y] if self.data.classes else y[:, None]
+
+    def trial(self, fold: int | None) -> Trial:
+        """Within a fold or, for None, on all rows. It may copy the rows, so do not keep it."""
+        if self.model in TREES:
+            if fold is None:
+                return _TreeTrial(self.model, self.data, self.data)
+            return _TreeTrial(self.model, *map(self.data.take, self.data.plan.splits[fold]))
+        if not self.moments:
+            return self.on_rows(fold)
+        if fold is None:
+            return _MomentTrial(self, self.moments.total, self.moments.total.scatter)
+        train, test = self.moments.folds[fold]
+        return _MomentTrial(self, train, test.about(train.mean) / test.count)
+
+    def on_rows(self, fold: int | None) -> "RowTrial":
+        terms, y, held_out = self.terms, self.data.y, None
+        if fold is not None:
+            train, test = self.data.plan.splits[fold]
+            terms, unseen = terms.T.take(train, axis=1).T, terms.T.take(test, axis=1).T
+            centre = terms.mean(axis=0)
+            terms -= centre
+            unseen -= centre
+            y, held_out = y[train], (unseen, y[test])
+        solver = linear_solver(self.model, terms, y, len(self.data.classes), self.penalty)
+        return RowTrial(self, solver, held_out)
+
+
+@dataclass(frozen=True, eq=False)
+class RowTrial:
+    trials: Trials
+    solver: Solver
+    held_out: tuple[Floats, Floats] | None
+
+    def fit(self, features: Ints, near: LinearFit | None = None) -> LinearFit:
+        return self.solver.fit(self.trials.columns(features), near)
+
+    def importance(self, fit: LinearFit) -> Floats:
+        owner = self.trials.design.owner[fit.columns]
+        if self.trials.widths[owner].max(initial=1) == 1:
+            return np.sqrt(self._variance[fit.columns] * np.sum(fit.weights[1:] ** 2, axis=1))
+        covariance = self._covariance[fit.columns][:, fit.columns]
+        return linear_importance(fit.weights[1:], owner, covariance, self.solver.noise(fit))
+
+    def error(self, fit: LinearFit) -> float:
+        if self.held_out is None:
+            return fit.loss
+        terms, y = self.held_out
+        return row_losses(y, self.solver.predict(fit, terms)).mean()
+
+    @cached_property
+    def _covariance(self) -> sparse.csr_array:
+        return covariance_within(self.solver.terms, self.trials.design.owner)
+
+    @cached_property
+    def _variance(self) -> Floats:
+        return self._covariance.diagonal()
+
+
+@dataclass(frozen=True, eq=False)
+class _MomentTrial:
+    trials: Trials
+    train: Moments
+    judge: Floats  # the error is this quadratic form in [slopes, −1]
+
+    def fit(self, features: Ints, near: LinearFit | None = None) -> LinearFit:
+        columns, scatter = self.trials.columns(features), self.train.scatter
+        penalty, pull = max(self.trials.penalty, LEAST_PENALTY * self.train.count), scatter[-1]
+        weights = np.zeros(len(columns) + 1)  # about the means there is no intercept
+        weights[1:] = solve_ridge(scatter[columns].take(columns, axis=1), pull[columns], penalty)
+        loss = pull[-1] - weights[1:] @ (pull[columns] + penalty * weights[1:])
+        return LinearFit(columns, weights[:, None], max(loss, 0.0))
+
+    def importance(self, fit: LinearFit) -> Floats:
+        owner, rows = self.trials.design.owner[fit.columns], self.train.count
+        if self.trials.widths[owner].max(initial=1) == 1:
+            variance = self.train.scatter.diagonal()[fit.columns] / rows
+            return np.sqrt(variance) * np.abs(fit.weights[1:, 0])
+        covariance = self.train.scatter[fit.columns][:, fit.columns] / rows
+        noise = fit.loss / (rows + self.trials.penalty) ** 2
+        return linear_importance(fit.weights[1:], owner, covariance, noise)
+
+    def error(self, fit: LinearFit) -> float:
+        slopes = np.zeros(len(self.judge))
+        slopes[fit.columns], slopes[-1] = fit.weights[1:, 0], -1.0
+        return max(slopes @ self.judge @ slopes, 0.0)
+
+
+@dataclass(frozen=True, eq=False)
+class _TreeTrial:
+    model: str
+    train: Dataset
+    test: Dataset
+
+    def fit(self, features: Ints, near: object = None) -> tuple[Ints, Model | None]:
+        names = [self.train.names[j] for j in features]
+        return features, fit_model(self.model, self.train.only(names)) if names else None
+
+    def importance(self, fit: tuple[Ints, Model | None]) -> Floats:
+        return np.zeros(0) if fit[1] is None else fit[1].importance
+
+    def error(self, fit: tuple[Ints, Model | None]) -> float:
+        (features, model), y = fit, self.test.y
+        guessed = model.predict(self.test.x[:, features]) if model else guess(self.train, len(y))
+        return row_losses(y, guessed).mean()

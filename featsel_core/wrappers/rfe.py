@@ -1,0 +1,105 @@
+"""Recursive feature elimination: fit, drop the least important, and fit again."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from featsel_core.arrays import Floats, Ints
+from featsel_core.data.dataset import Dataset
+from featsel_core.models.curve import Curve
+from featsel_core.models.learners import SQUARES, TREES, fit_seconds, model_for
+from featsel_core.models.scoring import loss_name
+from featsel_core.models.trials import Trial, Trials
+from featsel_core.options import option
+from featsel_core.selection import Ranking
+from featsel_core.work import each, parallel, stage
+from featsel_core.wrappers.search import (
+    SIZE,
+    ModelSearch,
+    SearchPath,
+    eliminate,
+    elimination_sizes,
+)
+
+USUAL_STEP = 0.2
+ONE_BY_ONE = 100  # the size below which a linear model drops single columns, unless told
+
+
+@dataclass(frozen=True, kw_only=True)
+class RFE(ModelSearch):
+    title: ClassVar[str] = "Recursive feature elimination"
+    summary: ClassVar[str] = (
+        "Fits a model, drops the column that it leans on least, and repeats until none is left."
+    )
+    explanation: ClassVar[str] = r"""
+A model is fitted to all the columns, the least important is dropped, and the model is fitted again.
+The later a column goes, the higher it ranks. In a linear model a column's importance is the
+standard deviation of what it adds to the prediction, $|\beta_j|\,s_j$ for a number; in a forest or
+XGBoost it is how much the error on unseen rows grows when the column is shuffled.
+
+To choose the size, the whole elimination is done again inside each fold, and each subset is scored
+on the rows that the fold holds out. The default keeps the smallest size whose error is within one
+standard error of the lowest.
+
+Above 100 columns, and with tree models throughout, a fifth of those left goes at each step.
+
+**Pitfalls**
+- Least squares gives large, opposite coefficients to columns that say nearly the same, so its order
+  changes from sample to sample. Ridge shares the credit and is steadier: see *Stability*.
+- A column that is dropped never comes back.
+- A linear model sees straight-line effects only. For curves and interactions use a forest.
+- The lowest point of the curve was picked for being lowest. Compare gives an honest score.
+"""
+
+    step: float | None = option(
+        None,
+        "Share dropped at each step",
+        "0 drops one column at a time. Automatic drops a fifth while over 100 are left.",
+        span=(0.0, 0.9),
+    )
+
+    def rank(self, data: Dataset) -> Ranking:
+        model, (pinned, free) = model_for(self.model, data), self.searched(data)
+        sizes = self.sizes(model, len(pinned) + len(free), len(pinned))
+        with stage(0.0, 0.1):
+            trials = Trials(data, model, self.penalty)
+
+        def run(fold: int | None) -> tuple[Ints, Floats]:
+            return elimination(trials.trial(fold), pinned, free, sizes, scored=fold is not None)
+
+        with stage(0.1, 1.0):  # fits from sums of squares are too small to gain from threads
+            (order, _), *folds = (each if trials.moments else parallel)(run, [None, *trials.folds])
+        errors = np.hstack([errors for _, errors in folds])
+        curve = Curve(SIZE, np.array(sizes[::-1], dtype=float), loss_name(data), errors)
+        return self.ranking(SearchPath(names=data.names, order=order, curve=curve))
+
+    def sizes(self, model: str, largest: int, smallest: int) -> list[int]:
+        """The sizes to pass through, falling. The user's size is among them."""
+        sizes = elimination_sizes(largest, smallest, USUAL_STEP if self.step is None else self.step)
+        if self.step is None and model not in TREES:
+            sizes += range(smallest, min(largest, ONE_BY_ONE) + 1)
+        if self.size is not None:
+            sizes.append(min(self.size, largest))
+        return sorted(set(sizes), reverse=True)
+
+    def seconds(self, data: Dataset) -> float:
+        model, runs = self.model or model_for(None, data), len(data.plan.splits) + 1
+        sizes = self.sizes(model, len(data.names), 0)
+        if model in SQUARES:
+            return 4e-8 * data.x.size + 1e-4 * runs * len(sizes)
+        return runs / 2 * sum(fit_seconds(model, data, size) for size in sizes)
+
+
+def elimination(
+    trial: Trial, pinned: Ints, free: Ints, sizes: list[int], scored: bool = False
+) -> tuple[Ints, Floats]:
+    """The order of one elimination and, if `scored`, its held-out error by rising size."""
+    fit: Any = None
+
+    def judge(features: Ints) -> tuple[Floats, float]:
+        nonlocal fit
+        fit = trial.fit(features, fit)
+        return trial.importance(fit), trial.error(fit) if scored else np.nan
+
+    return eliminate(judge, pinned, free, sizes)
