@@ -45,6 +45,16 @@ class Bins:
             sizes[j] = codes.max() + 1
         return sizes
 
+    def only(self, columns: Ints) -> "Bins":
+        """For those features, in that order. They may repeat."""
+        counts = np.diff(self.starts)[columns]
+        starts = np.concatenate([[0], np.cumsum(counts)])
+        edges = np.repeat(self.starts[columns] - starts[:-1], counts) + np.arange(starts[-1])
+        categories = np.flatnonzero(self.categorical[columns]).tolist()
+        return Bins(
+            self.edges[edges], starts, {j: self.level_codes[columns[j]] for j in categories}
+        )
+
     def codes(self, x: Floats) -> Codes:
         """For rows encoded like `Dataset.x`."""
         codes = _count_edges_below(np.require(x.T, float, "CW"), self.edges, self.starts)

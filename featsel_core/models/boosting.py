@@ -19,13 +19,20 @@ from featsel_core.models import nodes
 from featsel_core.models.bins import GAP, Bins, Codes
 from featsel_core.models.growing import Coded
 from featsel_core.models.nodes import LEAF, Nodes
-from featsel_core.models.permutation import LOG_LOSS, SQUARED, Importance, Shuffles, importance_of
+from featsel_core.models.permutation import (
+    LOG_LOSS,
+    SQUARED,
+    Shuffles,
+    fold_shuffles,
+    importance_of,
+)
 from featsel_core.models.scoring import LEAST_PROBABILITY, Predictor
 from featsel_core.models.tree import Tree
 
 if TYPE_CHECKING:
     import xgboost
 
+SHAP_ROWS = 2000
 CELLS_A_THREAD = 50_000  # on fewer, a second thread costs more than it saves
 
 
@@ -60,7 +67,7 @@ class Boosting:
     @property
     def importance(self) -> Floats:
         """Permutation importance on the plan's last fold, from a second fit without it."""
-        return held_out_importance(self.data, self.coded, self.settings, folds=1).mean
+        return importance_of([boosted_shuffles(self.data, self.coded, self.settings, -1)]).mean
 
     @property
     def trees_a_round(self) -> int:
@@ -78,14 +85,20 @@ class Boosting:
         added = self.nodes.value[:, output] - (0.0 if index else self.base[output])
         return Tree.of(self.nodes, self.coded.bins, added * self.coded.scale, index)
 
-    def shap(self, rows: Ints) -> Floats:
-        """Each feature's mean absolute SHAP value over `rows`, and over the classes."""
+    def shap(self) -> Floats:
+        """Each feature's mean absolute SHAP value, over the classes and up to SHAP_ROWS rows."""
         import xgboost
 
-        codes = _by_row(self.coded.codes[:, rows])
-        matrix = xgboost.DMatrix(codes, **_reading(self.coded.bins), nthread=work.threads())
-        shares = np.abs(self.booster.predict(matrix, pred_contribs=True)[..., :-1], dtype=float)
-        return shares.reshape(-1, shares.shape[-1]).mean(axis=0) * self.coded.scale
+        def summed(rows: Ints) -> Floats:
+            matrix = xgboost.DMatrix(_by_row(self.coded.codes[:, rows]), **reading, nthread=1)
+            values = np.abs(booster.predict(matrix, pred_contribs=True)[..., :-1], dtype=float)
+            return values.reshape(len(rows), self.trees_a_round, -1).mean(axis=1).sum(axis=0)
+
+        reading, booster = _reading(self.coded.bins), self.booster.copy()
+        booster.set_param("nthread", work.threads())
+        rows = self.data.rng("shap").permutation(len(self.data.y))[:SHAP_ROWS]
+        batches = np.array_split(rows, 1 + len(rows) // 100)
+        return np.sum(work.each(summed, batches), axis=0) * self.coded.scale / len(rows)
 
 
 def fit_boosting(
@@ -131,21 +144,11 @@ def boost(
     return Boosting(data, coded, settings, start, base, booster)
 
 
-def held_out_importance(
-    data: Dataset, coded: Coded, settings: Settings, folds: int, repeats: int = 3
-) -> Importance:
-    """Fit without each of the plan's last `folds` folds in turn, and shuffle features within it."""
+def boosted_shuffles(data: Dataset, coded: Coded, settings: Settings, fold: int) -> Shuffles:
+    def fit(rows: Ints) -> Nodes:
+        return boost(data, coded, settings, rows).nodes
 
-    def shuffled(fold: int) -> Shuffles:
-        train, test = data.plan.splits[fold]
-        with work.stage(0.0, 0.8):
-            trees = boost(data, coded, settings, train).nodes
-        with work.stage(0.8, 1.0):
-            shuffles = Shuffles(data, coded, LOG_LOSS if data.classes else SQUARED, repeats)
-            shuffles.add(trees, data.rng("unseen", fold).permutation(test))
-        return shuffles
-
-    return importance_of(work.parallel(shuffled, range(len(data.plan.splits))[-folds:]))
+    return fold_shuffles(data, coded, fit, LOG_LOSS if data.classes else SQUARED, fold)
 
 
 def _margins(coded: Coded, base: Floats, start: Predictor | None, x: Floats) -> Floats:

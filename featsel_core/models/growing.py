@@ -1,7 +1,6 @@
 """Growing one classification or regression tree on codes."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -13,7 +12,6 @@ from featsel_core.models import nodes
 from featsel_core.models.bins import GAP, Bins, Codes, fit_bins
 from featsel_core.models.nodes import CUT, FEATURE, KIND, LEAF, LEFT, Bits, Nodes, Tests, child
 
-Criterion: TypeAlias = Literal["gini", "entropy"]
 TIE = 1e-9  # gains closer than this share of a node's impurity differ only by rounding
 
 
@@ -35,22 +33,33 @@ class Coded:
         y = (data.y - centre) / scale
         return cls(bins, bins.codes(data.x), y, len(data.classes), centre, scale)
 
+    def only(self, columns: Ints) -> "Coded":
+        return replace(self, bins=self.bins.only(columns), codes=self.codes[columns])
+
     def in_own_units(self, outputs: Floats) -> Floats:
         """Rows by outputs as a Predictor gives them."""
         return outputs if self.classes else self.centre + self.scale * outputs[:, 0]
+
+
+def steady_leaf(rows: int) -> int:
+    """A leaf size that keeps a tree from fitting single rows, unless there are very few."""
+    return max(1, round(rows**0.5 / 4))
 
 
 def grow(
     coded: Coded,
     rows: Ints,
     *,
-    criterion: Criterion = "gini",
+    criterion: str = "gini",
     max_depth: int | None = None,
     min_leaf: int = 1,
     tried: int | None = None,
     seed: int = 1,
 ) -> Nodes:
-    """A tree on `rows`, which may repeat, choosing each split among `tried` random features."""
+    """A tree on `rows`, which may repeat, choosing each split among `tried` random features.
+
+    Classes split by the `criterion` "gini" or "entropy", and a numeric target by variance.
+    """
     weight = np.bincount(rows, minlength=len(coded.y)).astype(float)
     columns = (coded.codes, coded.bins.sizes, coded.bins.categorical)
     target = (coded.y, weight, coded.classes, criterion == "entropy" and coded.classes > 0)

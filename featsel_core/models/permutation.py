@@ -1,7 +1,9 @@
 """Permutation importance: how much worse trees predict unseen rows once a column is shuffled."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.special import stdtr
@@ -15,11 +17,15 @@ from featsel_core.models.growing import Coded
 from featsel_core.models.nodes import FEATURE, LEAF, Bits, Nodes, Tests, child
 from featsel_core.models.scoring import Predictor, row_losses
 
+T = TypeVar("T")
+
 # The losses. An error is the chance of missing the class when drawing from the leaf's shares.
 SQUARED, ERROR, LOG_LOSS = range(3)
 MOST_BLOCKS = 100
 TIME_BLOCKS = 30
+FOLD_REPEATS = 5  # shuffles of each feature in a fold; a forest has its many trees for that
 TICKS = 2.0**30  # losses add up as whole numbers of 1 / TICKS, and so in any order alike
+ENOUGH_UNSEEN = 20_000  # independent held-out rows, past which more folds are not fitted
 ROWS_A_CALL = 2000  # between two reports of progress
 
 
@@ -58,6 +64,37 @@ class Shuffles:
         for start in range(0, len(unseen), ROWS_A_CALL):
             _add_rises(*model, *table, unseen, start, self.rises)
             work.report(min((start + ROWS_A_CALL) / len(unseen), 1.0))
+
+
+def folds_needed(data: Dataset) -> range:
+    """The plan's last folds, as many as hold out enough rows."""
+    held_out = np.cumsum([len(test) for _, test in data.plan.splits[::-1]])
+    enough = (
+        np.searchsorted(held_out, ENOUGH_UNSEEN) + 1 if data.plan.independent else len(held_out)
+    )
+    return range(len(held_out))[-enough:]
+
+
+def fold_shuffles(
+    data: Dataset, coded: Coded, fit: Callable[[Ints], Nodes], loss: int, fold: int
+) -> Shuffles:
+    """`fit` trees to one fold's training rows, and shuffle each feature among its other rows."""
+    train, test = data.plan.splits[fold]
+    with work.stage(0.0, 0.8):
+        trees = fit(train)
+    with work.stage(0.8, 1.0):
+        shuffles = Shuffles(data, coded, loss, FOLD_REPEATS)
+        shuffles.add(trees, data.rng("unseen", fold).permutation(test))
+    return shuffles
+
+
+def alongside(
+    whole: Callable[[], T], shuffled: Callable[[int], Shuffles], data: Dataset
+) -> tuple[T, Importance]:
+    """Fit the `whole` model while the other cores work on the folds."""
+    tasks = [whole, *(partial(shuffled, fold) for fold in folds_needed(data))]
+    done: list[Any] = work.parallel(lambda task: task(), tasks)
+    return done[0], importance_of(done[1:])
 
 
 def importance_of(parts: Sequence[Shuffles]) -> Importance:

@@ -12,7 +12,7 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError
 from featsel_core.models import nodes
 from featsel_core.models.bins import GAP, Bins
-from featsel_core.models.growing import Coded, Criterion, grow
+from featsel_core.models.growing import Coded, grow
 from featsel_core.models.nodes import LEAF, Nodes
 
 MOST_BINS = 4095  # a lone tree can afford finer cuts than a forest's
@@ -119,7 +119,7 @@ class Tree:
 def fit_tree(
     data: Dataset,
     *,
-    criterion: Criterion = "gini",
+    criterion: str = "gini",
     max_depth: int | None = None,
     min_leaf: int = 1,
 ) -> Tree:

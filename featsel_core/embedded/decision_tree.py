@@ -1,0 +1,83 @@
+"""One decision tree: the columns that it asks about, and whether they help on unseen rows."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+
+from featsel_core.arrays import Ints
+from featsel_core.data.dataset import Dataset
+from featsel_core.embedded.trees import (
+    CRITERIA,
+    CRITERION_HELP,
+    TreeMethod,
+    TreeScores,
+    error_rise,
+    impurity_measures,
+)
+from featsel_core.models.growing import Coded, grow, steady_leaf
+from featsel_core.models.nodes import Nodes
+from featsel_core.models.permutation import ERROR, SQUARED, alongside, fold_shuffles
+from featsel_core.models.tree import MOST_BINS, Tree
+from featsel_core.options import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class DecisionTree(TreeMethod):
+    title = "Decision tree"
+    summary = "Does one tree of yes-or-no questions need the column?"
+    explanation = r"""
+The tree splits the rows in two by the question that leaves the halves least mixed, then splits
+each half, and so on. With class shares $p_k$, "mixed" is the **Gini impurity** $1 - \sum p_k^2$ or
+the **entropy** $-\sum p_k \log_2 p_k$, whose fall is the information gain. For a numeric target it
+is the variance. A category splits into two sets of levels, and gaps go where they fit best.
+
+- **Permutation** ranks by default. A tree is grown without each fold, and each column is shuffled
+  among that fold's rows. The score is how much worse the predictions get, and a column is kept if
+  that is clearly above zero.
+- **Impurity** is the column's share of all the impurity removed, and **splits** is how often the
+  tree asks about it. Both flatter columns with many values, even pure noise.
+
+One tree is easy to read but unsteady: a few other rows can give another tree, and of two similar
+columns it uses one. A random forest gives a steadier ranking.
+"""
+    measures: ClassVar = {"permutation": "Permutation", "impurity": "Impurity", "splits": "Splits"}
+    most_rows = 200_000
+
+    criterion: str = option("gini", "Split by", CRITERION_HELP, choices=CRITERIA)
+    max_depth: int | None = option(
+        None,
+        "Depth",
+        "The most questions in a row. Automatic sets no limit.",
+        span=(1, 30),
+        limits=(1, 10_000),
+    )
+    min_leaf: int | None = option(
+        None,
+        "Fewest rows in a leaf",
+        "Automatic is a quarter of the square root of the rows. 1 grows the tree in full.",
+        span=(1, 1000),
+        limits=(1, 10**9),
+    )
+
+    def fit(self, data: Dataset) -> TreeScores:
+        coded, leaf = Coded.of(data, MOST_BINS), self.min_leaf or steady_leaf(len(data.y))
+
+        def fit(rows: Ints) -> Nodes:
+            return grow(
+                coded, rows, criterion=self.criterion, max_depth=self.max_depth, min_leaf=leaf
+            )
+
+        shuffled = partial(fold_shuffles, data, coded, fit, ERROR if data.classes else SQUARED)
+        whole, permutation = alongside(partial(fit, np.arange(len(data.y))), shuffled, data)
+        return TreeScores(
+            permutation=permutation,
+            loss=error_rise(data),
+            measures=impurity_measures([whole], len(data.names)),
+            learned=len(whole.tests) > 1,
+            tree=Tree.of(whole, coded.bins, coded.in_own_units(whole.value)),
+        )
+
+    def seconds(self, data: Dataset) -> float:
+        return 0.003 + 1.5e-7 * self.rows_used(data) * len(data.names)

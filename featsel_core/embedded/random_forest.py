@@ -1,0 +1,93 @@
+"""A random forest, with permutation importance beside impurity and split counts."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from featsel_core import work
+from featsel_core.data.dataset import Dataset
+from featsel_core.embedded.trees import (
+    CRITERIA,
+    CRITERION_HELP,
+    TreeMethod,
+    TreeScores,
+    error_rise,
+    impurity_measures,
+)
+from featsel_core.models.forest import Settings, enough_trees, forest_seconds, plant
+from featsel_core.models.growing import Coded
+from featsel_core.options import option
+
+LEAST_TREES = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class RandomForest(TreeMethod):
+    title = "Random forest"
+    summary = "Do hundreds of trees predict worse when the column is shuffled?"
+    explanation = r"""
+Each tree grows on rows drawn at random with replacement, and each of its splits chooses among a
+few random columns. The third of the rows that a tree never saw are its **out-of-bag** rows.
+
+- **Permutation**, the mean decrease in accuracy, ranks by default:
+  $\frac{1}{T}\sum_t (e_t^{\text{shuffled}} - e_t)$, where $e_t$ is tree $t$'s error on its
+  out-of-bag rows. A column is kept if this is clearly above zero, allowing for the number of
+  columns. With groups, time or folds of your own, held-out folds stand in for out-of-bag rows.
+- **Impurity**, the mean decrease in impurity, is the column's share of what all splits do to
+  separate the target. **Splits** counts them. Both come from the rows that the trees were grown
+  on, so a column of noise with many values scores well.
+
+A forest sees curves and columns that matter only together. Columns that repeat each other share
+their importance, and all are kept: forest elimination looks for a small set.
+"""
+    measures: ClassVar = {"permutation": "Permutation", "impurity": "Impurity", "splits": "Splits"}
+    most_rows = 50_000
+
+    trees: int | None = option(
+        None,
+        "Trees",
+        f"More give steadier scores. Automatic is {LEAST_TREES}, and more on a very wide table.",
+        span=(10, 5000),
+        limits=(1, 100_000),
+    )
+    criterion: str = option("gini", "Split by", CRITERION_HELP, choices=CRITERIA)
+    tried: int | None = option(
+        None,
+        "Columns tried at a split",
+        "Automatic is the square root of the number of columns.",
+        span=(1, 1000),
+        limits=(1, 100_000),
+    )
+    max_depth: int | None = option(
+        None,
+        "Depth",
+        "The most questions in a row. Automatic sets no limit.",
+        span=(1, 30),
+        limits=(1, 10_000),
+    )
+    min_leaf: int | None = option(
+        None,
+        "Fewest rows in a leaf",
+        "Automatic is 1, or 3 for a numeric target.",
+        span=(1, 1000),
+        limits=(1, 10**9),
+    )
+
+    def fit(self, data: Dataset) -> TreeScores:
+        count = self.trees or enough_trees(*data.x.shape, LEAST_TREES)
+        settings = Settings(count, self.criterion, self.max_depth, self.min_leaf, self.tried)
+        with work.stage(0.0, 0.75):
+            forest = plant(data, Coded.of(data), settings)
+        with work.stage(0.75, 1.0):
+            permutation = forest.permutation()
+        measures = impurity_measures(forest.trees, len(data.names))
+        return TreeScores(
+            permutation=permutation,
+            loss=error_rise(data),
+            measures=measures,
+            learned=bool(measures["splits"].any()),
+        )
+
+    def seconds(self, data: Dataset) -> float:
+        count = self.trees or enough_trees(*data.x.shape, LEAST_TREES)
+        features = self.tried**2 if self.tried else len(data.names)
+        return forest_seconds(self.rows_used(data), features, len(data.classes), count)

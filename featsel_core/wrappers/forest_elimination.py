@@ -1,0 +1,143 @@
+"""Backward elimination by a random forest's out-of-bag importance and error."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from featsel_core.arrays import Floats, Ints
+from featsel_core.data.dataset import Dataset
+from featsel_core.data.sampling import sampled
+from featsel_core.models.curve import Curve
+from featsel_core.models.forest import Settings, enough_trees, forest_seconds, out_of_bag, plant
+from featsel_core.models.growing import Coded, steady_leaf
+from featsel_core.models.scoring import guess
+from featsel_core.options import option
+from featsel_core.selection import Ranking
+from featsel_core.work import stage
+from featsel_core.wrappers.search import (
+    RULES,
+    SIZE,
+    Search,
+    SearchPath,
+    eliminate,
+    elimination_sizes,
+)
+
+LEAST_TREES = 200
+MOST_ROWS = 20_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class ForestElimination(Search):
+    title = "Forest elimination"
+    summary = "Drops a random forest's weakest columns, again and again, and keeps the best set."
+    explanation = r"""
+1. Grow a random forest. Rank the columns by how much shuffling each one worsens the trees'
+   predictions for their **out-of-bag** rows, those that they never saw.
+2. Drop a share of the columns, the weakest, and grow a new forest. Repeat down to the fewest asked.
+3. Keep the set with the lowest out-of-bag error: the mean of $(y - \hat y)^2$ or, for classes, the
+   Brier score $\sum_k (y_k - \hat p_k)^2$, which also counts how sure the forest was.
+
+With groups, time or folds of your own, held-out folds stand in for out-of-bag rows.
+
+The same rows choose the columns and measure the error, so the curve flatters small sets, greatly
+so on a wide table. For that reason nothing is kept unless the first forest, which had no choice
+made for it, finds something beyond chance. Compare gives an honest score.
+"""
+
+    rule: str = option(
+        "best",
+        "Size chosen by its error",
+        "Errors within one standard error of the best are too close to tell apart.",
+        choices=RULES,
+    )
+    share: float = option(
+        0.2,
+        "Share dropped at each step",
+        "At least one column goes.",
+        span=(0.0, 0.9),
+        limits=(0, 1),
+    )
+    smallest: int = option(
+        1,
+        "Fewest columns to try",
+        "No column at all is always tried too.",
+        span=(1, 50),
+        limits=(1, 100_000),
+    )
+    trees: int | None = option(
+        None,
+        "Trees",
+        f"In each forest. Automatic is {LEAST_TREES}, and more while the table is very wide.",
+        span=(10, 5000),
+        limits=(1, 100_000),
+    )
+    all_rows: bool = option(False, "Use all rows", f"Otherwise a sample of {MOST_ROWS:,} at most.")
+
+    def rank(self, data: Dataset) -> Ranking:
+        pinned, free = self.searched(data)
+        data, notices = sampled(data, self._rows(data))
+        coded, sizes = Coded.of(data), self._sizes(len(pinned), len(free))
+        guessed = np.array(
+            [
+                _error(data.y[test], guess(data.take(train), len(test)))
+                for train, test in data.plan.splits
+            ]
+        )
+        beyond_chance = False
+
+        def judge(columns: Ints) -> tuple[Floats, Floats]:
+            nonlocal beyond_chance
+            if not len(columns):
+                return np.zeros(0), guessed
+            settings = Settings(self._trees(data, len(columns)), min_leaf=steady_leaf(len(data.y)))
+            with stage(0.0, 0.7):
+                forest = plant(data, coded.only(columns), settings)
+            with stage(0.7, 1.0):
+                importance, predicted = forest.permutation(), forest.unseen_predictions()
+            errors = np.array(
+                [_error(data.y[test], predicted[test]) for _, test in data.plan.splits]
+            )
+            if len(columns) == sizes[0]:
+                clear = importance.clear()[np.isin(columns, free)].any()
+                beyond_chance = clear or (not len(pinned) and _clearly_lower(errors, guessed))
+            return importance.mean, errors
+
+        order, errors = eliminate(judge, pinned, free, sizes)
+        rows = "out-of-bag" if out_of_bag(data) else "held-out"
+        measure = "Brier score" if data.classes else "Mean squared error"
+        curve = Curve(SIZE, np.array(sizes[::-1], dtype=float), measure, errors)
+        most = None if beyond_chance else len(pinned)
+        ranking = self.ranking(
+            SearchPath(names=data.names, order=order, curve=curve, most=most), notices
+        )
+        return replace(ranking, rule=ranking.rule.replace("cross-validated", rows))
+
+    def seconds(self, data: Dataset) -> float:
+        sizes, classes = self._sizes(0, len(data.names)), len(data.classes)
+        return sum(
+            0.7 * forest_seconds(self._rows(data), k, classes, self._trees(data, k)) for k in sizes
+        )
+
+    def _rows(self, data: Dataset) -> int:
+        return len(data.y) if self.all_rows else min(len(data.y), MOST_ROWS)
+
+    def _trees(self, data: Dataset, features: int) -> int:
+        return self.trees or enough_trees(len(data.y), features, LEAST_TREES)
+
+    def _sizes(self, pinned: int, free: int) -> list[int]:
+        """Falling, through the size asked for if there is one, to the pinned columns alone."""
+        sizes = elimination_sizes(pinned + free, max(self.smallest, pinned), self.share)
+        return sorted({*sizes, pinned, min(self.size or pinned, sizes[0])}, reverse=True)
+
+
+def _error(y: Floats, predicted: Floats) -> float:
+    """The mean squared error, of the probabilities if there are classes."""
+    actual = y if predicted.ndim == 1 else y[:, None] == np.arange(predicted.shape[1])
+    return float(np.sum((actual - predicted) ** 2) / len(y))
+
+
+def _clearly_lower(errors: Floats, others: Floats) -> bool:
+    """By three standard errors of the difference across folds."""
+    gain = Curve(SIZE, np.zeros(1), "", (others - errors)[None])
+    return len(errors) > 2 and bool(gain.mean[0] > 3 * gain.standard_error[0])
