@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from featsel_core.compare import compare as compare
 from featsel_core.data.dataset import Dataset as Dataset
+from featsel_core.data.findings import DataWarning as DataWarning
 from featsel_core.messages import DataError as DataError
 from featsel_core.messages import Notice as Notice
 from featsel_core.work import Cancelled as Cancelled
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from featsel_core.selection import Method as Method
     from featsel_core.selection import Selection as Selection
     from featsel_core.selector import Selector as Selector
+
+__version__ = "0.1.0"
 
 # Loaded on first use, so that opening a table never waits for Numba or scikit-learn.
 _HOMES = {

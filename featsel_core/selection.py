@@ -199,6 +199,3 @@ class Selection:
     def _repr_html_(self) -> str:
         table = self.table.sort_values("rank").to_html(max_rows=40)
         return f"<p>{escape(self.sentence)} Kept: {escape(self.rule)}.</p>{table}"
-
-
-_rounded = rounded

@@ -21,9 +21,9 @@ def choice(
     label: str, key: str, options: Sequence[T] | Mapping[T, str], default: Any = ..., **widget: Any
 ) -> T:
     """A drop-down, safe for the user's text. A mapping gives titles; the first is the default."""
-    values, value, bound = _one_of(key, options, default)
+    values, value, binding = _one_of(key, options, default)
     index = values.index(value)
-    st.selectbox(label, range(len(values)), index, **bound, **widget)
+    st.selectbox(label, range(len(values)), index, **binding, **widget)
     return value
 
 
@@ -31,9 +31,11 @@ def buttons(
     label: str, key: str, options: Sequence[T] | Mapping[T, str], default: Any = ..., **widget: Any
 ) -> T:
     """Like `choice`, with all options in view. They are Markdown: never the user's text."""
-    values, value, bound = _one_of(key, options, default)
+    values, value, binding = _one_of(key, options, default)
     index = values.index(value)
-    st.segmented_control(label, range(len(values)), default=index, required=True, **bound, **widget)
+    st.segmented_control(
+        label, range(len(values)), default=index, required=True, **binding, **widget
+    )
     return value
 
 
@@ -49,8 +51,8 @@ def several(
     chosen = settings.get(
         key, list(default), lambda got: isinstance(got, list) and all(v in values for v in got)
     )
-    bound = _bind(key, chosen, list(default))
-    st.multiselect(label, values, chosen, format_func=_titles(options), **bound, **widget)
+    binding = _bind(key, chosen, list(default))
+    st.multiselect(label, values, chosen, format_func=_titles(options), **binding, **widget)
     return chosen
 
 
@@ -139,21 +141,20 @@ def _one_of(key: str, options: Any, default: Any) -> tuple[list[Any], Any, dict[
     values, title = list(options), _titles(options)
     default = values[0] if default is ... else default
     index = values.index(settings.get(key, default, lambda got: got in values))
-    bound = _bind(key, index, default, read=values.__getitem__)
-    return values, values[index], bound | {"format_func": lambda at: title(values[at])}
+    binding = bound(key, index, lambda at: settings.put(key, values[at], default))
+    return values, values[index], binding | {"format_func": lambda at: title(values[at])}
 
 
-def _bind(
-    key: str, shown: Any, default: Any, read: Callable[[Any], Any] = lambda shown: shown
-) -> dict[str, Any]:
-    """Widget arguments that show the setting's value and store a change to it."""
+def bound(key: str, shown: Any, change: Callable[[Any], object]) -> dict[str, Any]:
+    """Widget arguments that show a value and pass a new one to `change`, which may refuse it."""
     widget = f"widget.{key}"
     if widget not in st.session_state or st.session_state[widget] != shown:
         st.session_state[widget] = shown
-    return {
-        "key": widget,
-        "on_change": lambda: settings.put(key, read(st.session_state[widget]), default),
-    }
+    return {"key": widget, "on_change": lambda: change(st.session_state[widget])}
+
+
+def _bind(key: str, value: Any, default: Any) -> dict[str, Any]:
+    return bound(key, value, lambda new: settings.put(key, new, default))
 
 
 def _titles(options: Sequence[T] | Mapping[T, str]) -> Callable[[T], str]:

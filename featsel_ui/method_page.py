@@ -61,4 +61,4 @@ def _show(result: Selection, data: Dataset) -> None:
     with container:
         parts[title].function(result, data)
     show.table(result.table.sort_values("rank"), alt="The ranking of the columns")
-    takeaway.of_selection(result, data)
+    takeaway.of_selection(result, data, {title: show.charts_so_far()})

@@ -24,6 +24,7 @@ STYLE = """<style>
 def begin() -> None:
     """Once a run, before anything is shown."""
     st.session_state["parts_shown"] = 0
+    st.session_state["charts_shown"] = []
     st.html(STYLE)
 
 
@@ -53,6 +54,12 @@ def notices(items: Iterable[Notice]) -> None:
 def chart(figure: Any, alt: str | None = None) -> None:
     config = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d"]}
     st.plotly_chart(figure, key=_key("chart"), config=config, alt=alt)
+    st.session_state["charts_shown"].append(figure)
+
+
+def charts_so_far() -> list[Any]:
+    """The figures drawn in this run."""
+    return list(st.session_state["charts_shown"])
 
 
 def table(frame: pd.DataFrame, **options: Any) -> None:

@@ -1,12 +1,96 @@
-"""The downloads under a result."""
+"""What to take away from a result: tables, a report, a script, and a score on a test file."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from featsel_core.compare.answer import Comparison
+from featsel_core.compare.holdout import score_on
+from featsel_core.data import limits
 from featsel_core.data.dataset import Dataset
+from featsel_core.data.reading import read_table
+from featsel_core.export.kept import cut_down, has_target, ranking
+from featsel_core.export.report import report
+from featsel_core.export.script import script
+from featsel_core.messages import DataError, counted
 from featsel_core.selection import Selection
+from featsel_ui import jobs, session, show
+
+# How the training file writes its cells says how its test file does; where it starts does not.
+_CARRIED_OVER = ("header", "decimal", "day_first")
 
 
-def of_selection(result: Selection, data: Dataset) -> None:
-    pass
+def of_selection(result: Selection, data: Dataset, charts: Mapping[str, Sequence[Any]]) -> None:
+    _downloads(result, result.table, result.selected, data, charts)
+    _test_file(result.selected, data, {})
 
 
-def of_comparison(answer: object, data: Dataset) -> None:
-    pass
+def of_comparison(answer: Comparison, data: Dataset) -> None:
+    _downloads(answer, answer.features, answer.recommended, data, {})
+    _test_file(answer.recommended, data, {"metric": answer.metric, "focus": answer.focus})
+
+
+def _downloads(
+    result: Selection | Comparison,
+    table: pd.DataFrame,
+    kept: list[str],
+    data: Dataset,
+    charts: Mapping[str, Sequence[Any]],
+) -> None:
+    source, read = session.source(), session.table()
+    with st.container(horizontal=True, gap="xsmall"):
+        show.download(
+            "Report",
+            lambda: report(result, data, source, charts=charts, notices=read.notices),
+            "report.html",
+            type="primary",
+            help="One file with the answer, charts, notes and settings. It opens offline.",
+        )
+        _offer_cut("Kept columns", "kept-columns", read.originals, data, kept)
+        show.downloads("Ranking", lambda: ranking(table), "ranking")
+        show.download("Python script", lambda: script(result, data, source), "selection.py")
+
+
+def _offer_cut(label: str, stem: str, frame: pd.DataFrame, data: Dataset, kept: list[str]) -> None:
+    show.downloads(label, lambda: cut_down(frame, data, kept), stem, len(frame), len(kept) + 1)
+
+
+def _test_file(kept: list[str], data: Dataset, scoring: Mapping[str, Any]) -> None:
+    with st.expander("Try these columns on a separate test file", icon=":material/fact_check:"):
+        file = st.file_uploader(
+            "Rows that took no part in the selection. With the target, they are also scored.",
+            key="test_file",
+            max_upload_size=limits.FILE_MB.most,
+        )
+        if not file:
+            return
+        reading = {k: way for k, way in session.source().reading.items() if k in _CARRIED_OVER}
+        test = jobs.result(
+            "Reading the test file",
+            (file.file_id, *reading.items()),
+            lambda: read_table(file.getvalue(), name=file.name, **reading),
+            shared=False,
+        )
+        if not test:
+            return
+        try:
+            cut_down(test.frame.head(0), data, kept)
+        except DataError as refusal:
+            show.problem(str(refusal))
+            return
+        show.notices(test.notices)
+        if not has_target(test.frame.columns, data):
+            rows = counted(len(test.frame), "row")
+            st.text(f"{file.name} has {rows} and no {data.target}, so it is cut but not scored.")
+        elif scored := jobs.result(
+            "Scoring the test file",
+            (file.file_id, *kept, *scoring.items()),
+            lambda: score_on(data, kept, test.frame, **scoring),
+            data=data,
+            seconds=2e-6 * data.x.size,
+            shared=False,
+        ):
+            show.answer(scored.sentence)
+        _offer_cut("Test file, cut down", "test-kept-columns", test.originals, data, kept)
