@@ -1,0 +1,84 @@
+"""Variance: how much a column varies, with no regard to the target."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from featsel_core.arrays import Floats, Mask
+from featsel_core.data.dataset import Dataset
+from featsel_core.filters.columns import by_block
+from featsel_core.options import option
+from featsel_core.selection import Method, Ranking
+
+NEAR_CONSTANT = 0.99  # the share of rows that one value must exceed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Variance(Method):
+    title = "Variance"
+    family = "filter"
+    usual_cut = "threshold"
+    summary = "Does the column vary at all? The target plays no part."
+    explanation = r"""
+A number scores its variance, the mean squared distance from its average:
+
+$$\frac1n \sum_i (x_i - \bar x)^2$$
+
+**Range-scaled** first squeezes each number between 0 and 1, so that units do not matter and the
+most is 0.25. A category scores $q(1-q)$, where $q$ is the share of its commonest level: near 0
+when one level dominates, and 0.25 when none has more than half the rows.
+
+**Default cut.** Only near-constants go: columns with one value, or a gap, in over 99% of rows.
+
+**Pitfalls.** Raw variance depends on the units: metres to millimetres multiplies it by a million.
+A column can vary widely and say nothing about the target, and a rare flag can matter a lot.
+A number with gaps is ranked by its variance times the share of rows that are filled.
+"""
+
+    scale: str = option(
+        "raw",
+        "Scale",
+        "Range-scaled variance can be compared between columns in different units.",
+        choices={"raw": "Raw", "range": "Range-scaled"},
+    )
+
+    def rank(self, data: Dataset) -> Ranking:
+        rows = len(data.y)
+        score = by_block(self._variances, data.x)
+        for j in np.flatnonzero(data.level_counts):
+            commonest = max(np.bincount(data.x[:, j].astype(np.int64)).max() / rows, 0.5)
+            score[j] = commonest * (1 - commonest)
+        flat = _near_constant(data)
+        return Ranking(
+            measure="Variance" if self.scale == "raw" else "Variance, range-scaled",
+            score=score,
+            order_by=np.where(flat, -1.0, score * (1 - data.gaps / rows)),
+            kept=~flat,
+            rule=f"all but near-constants, which have one value in over {NEAR_CONSTANT:.0%} of rows",
+            columns={"near_constant": flat},
+        )
+
+    def _variances(self, columns: Floats) -> Floats:
+        low = np.fmin.reduce(columns, axis=1)
+        centred = columns - low[:, None]
+        gaps = np.isnan(centred)
+        filled = np.maximum(columns.shape[1] - np.count_nonzero(gaps, axis=1), 1)
+        centred[gaps] = 0
+        span = centred.max(axis=1) if self.scale == "range" else np.ones(len(columns))
+        centred -= (centred.sum(axis=1) / filled)[:, None]
+        centred[gaps] = 0
+        return np.einsum("ij,ij->i", centred, centred) / filled / np.where(span > 0, span, 1) ** 2
+
+    def seconds(self, data: Dataset) -> float:
+        return 3e-9 * data.x.size
+
+
+def _near_constant(data: Dataset) -> Mask:
+    """A value that dominates a column is the median of a few of its rows, which saves a sort."""
+    rows = len(data.y)
+    few = np.sort(data.x[data.rng("variance").choice(rows, min(rows, 41), replace=False)], axis=0)
+    low, median, high = few[len(few) // 4], few[len(few) // 2], few[3 * len(few) // 4]
+    commonest = data.gaps.copy()
+    for j in np.flatnonzero(low == high):
+        commonest[j] = np.count_nonzero(data.x[:, j] == median[j])
+    return commonest > NEAR_CONSTANT * rows
