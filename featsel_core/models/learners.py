@@ -7,7 +7,7 @@ import numpy as np
 
 from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.design import Design, design_matrix
+from featsel_core.data.design import MOST_LEVELS, Design, design_matrix
 from featsel_core.messages import DataError, listed
 from featsel_core.models.importance import covariance_within, linear_importance
 from featsel_core.models.logistic import Logistic
@@ -100,13 +100,18 @@ def fit_linear(data: Dataset) -> LinearModel:
     return _fitted("logistic", data, design, terms, penalty)
 
 
+def term_count(data: Dataset) -> int:
+    """About how many terms the design matrix has, without making it."""
+    return int(np.clip(data.level_counts - 1, 1, MOST_LEVELS).sum())
+
+
 def fit_seconds(name: str, data: Dataset, features: float) -> float:
     """Roughly what one fit in a search costs one core, on that many of the features."""
     rows, outputs = len(data.y), len(data.classes) if len(data.classes) > 2 else 1
     if name in TREES:
         return 0.02 + 1e-6 * rows * outputs * (10 + features)
-    terms = features * np.maximum(data.level_counts - 1, 1).sum() / max(len(data.names), 1)
-    return 1e-4 + 1e-9 * rows * outputs * (40 + 2 * terms)
+    terms = features * term_count(data) / max(len(data.names), 1)
+    return 7e-5 + 1e-9 * rows * outputs * (25 + 2 * terms)
 
 
 def linear_solver(name: str, terms: Floats, y: Floats, classes: int, penalty: float) -> Solver:

@@ -7,9 +7,11 @@ import numpy as np
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
+from featsel_core.messages import Notice
 from featsel_core.models.curve import Curve
-from featsel_core.models.learners import SQUARES, TREES, fit_seconds, model_for
+from featsel_core.models.learners import SQUARES, TREES, fit_seconds, model_for, term_count
 from featsel_core.models.scoring import loss_name
+from featsel_core.models.squares import LEAST_PENALTY
 from featsel_core.models.trials import Trial, Trials
 from featsel_core.options import option
 from featsel_core.selection import Ranking
@@ -20,10 +22,12 @@ from featsel_core.wrappers.search import (
     SearchPath,
     eliminate,
     elimination_sizes,
+    perfect_loss,
 )
 
 USUAL_STEP = 0.2
 ONE_BY_ONE = 100  # the size below which a linear model drops single columns, unless told
+MOST_INFLATION = 10  # of a coefficient's variance, by its likeness to other columns
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +50,8 @@ Above 100 columns, and with tree models throughout, a fifth of those left goes a
 
 **Pitfalls**
 - Least squares gives large, opposite coefficients to columns that say nearly the same, so its order
-  changes from sample to sample. Ridge shares the credit and is steadier: see *Stability*.
+  changes from sample to sample. Ridge shares the credit, and the automatic model turns to it
+  on such tables. *Stability* shows the two side by side.
 - A column that is dropped never comes back.
 - A linear model sees straight-line effects only. For curves and interactions use a forest.
 - The lowest point of the curve was picked for being lowest. Compare gives an honest score.
@@ -64,6 +69,7 @@ Above 100 columns, and with tree models throughout, a fifth of those left goes a
         sizes = self.sizes(model, len(pinned) + len(free), len(pinned))
         with stage(0.0, 0.1):
             trials = Trials(data, model, self.penalty)
+            notices = _steady(trials) if self.model is None and model == "ols" else []
 
         def run(fold: int | None) -> tuple[Ints, Floats]:
             return elimination(trials.trial(fold), pinned, free, sizes, scored=fold is not None)
@@ -72,7 +78,10 @@ Above 100 columns, and with tree models throughout, a fifth of those left goes a
             (order, _), *folds = (each if trials.moments else parallel)(run, [None, *trials.folds])
         errors = np.hstack([errors for _, errors in folds])
         curve = Curve(SIZE, np.array(sizes[::-1], dtype=float), loss_name(data), errors)
-        return self.ranking(SearchPath(names=data.names, order=order, curve=curve))
+        path = SearchPath(
+            names=data.names, order=order, curve=curve, good_enough=perfect_loss(data)
+        )
+        return self.ranking(path, notices)
 
     def sizes(self, model: str, largest: int, smallest: int) -> list[int]:
         """The sizes to pass through, falling. The user's size is among them."""
@@ -87,8 +96,24 @@ Above 100 columns, and with tree models throughout, a fifth of those left goes a
         model, runs = self.model or model_for(None, data), len(data.plan.splits) + 1
         sizes = self.sizes(model, len(data.names), 0)
         if model in SQUARES:
-            return 4e-8 * data.x.size + 1e-4 * runs * len(sizes)
+            return 2e-8 * len(data.y) * term_count(data) + 1e-4 * runs * len(sizes)
         return runs / 2 * sum(fit_seconds(model, data, size) for size in sizes)
+
+
+def _steady(trials: Trials) -> list[Notice]:
+    """Turn least squares into ridge if some coefficients could grow large by cancelling."""
+    rows, terms = trials.terms.shape
+    if trials.moments and terms < rows:
+        correlation = trials.moments.total.scatter[:-1, :-1] / rows
+        inflation = np.linalg.inv(correlation + LEAST_PENALTY * np.eye(terms)).diagonal()
+        if np.all(inflation * correlation.diagonal() <= MOST_INFLATION):
+            return []
+    trials.model, trials.penalty = "ridge", float(min(terms, max(rows // 10, 1)))
+    message = (
+        "Some columns nearly repeat others, which would mislead least squares, so the model is "
+        f"ridge with a penalty of {trials.penalty:,g}."
+    )
+    return [Notice("ridge_in_place", (), message)]
 
 
 def elimination(

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from featsel_core.arrays import Floats, Ints, rounded
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, Notice, counted
+from featsel_core.models.criteria import CRITERIA
 from featsel_core.models.curve import Curve
 from featsel_core.models.learners import MODELS
+from featsel_core.models.scoring import guess, row_losses
 from featsel_core.options import option
 from featsel_core.selection import Family, Method, Ranking
 from featsel_core.work import stage
@@ -31,6 +33,7 @@ class SearchPath:
     curve: Curve  # its settings are the sizes tried, rising
     subsets: Mapping[int, Ints] = field(default_factory=dict)  # where not the start of `order`
     most: int | None = None  # larger sizes fit no better than chance allows, so no rule picks them
+    good_enough: float = -np.inf  # lower errors are no better in practice
 
     @property
     def sizes(self) -> list[int]:
@@ -123,6 +126,8 @@ class Search(Wrapper):
         else:
             at = curve.within_one_error
             rule = "the smallest subset within one standard error of the lowest error"
+            if np.any(perfect := curve.mean[:at] <= path.good_enough):
+                at, rule = int(perfect.argmax()), "the smallest subset that is all but perfect"
         if whole.best >= tried:
             rule += ", among the sizes that do better than chance"
         return path.sizes[at], rule
@@ -146,6 +151,16 @@ class ModelSearch(Search):
         span=(0.01, 1000.0),
         limits=(1e-4, 1e12),
         log=True,
+    )
+
+
+def criterion_option() -> Any:
+    return option(
+        "cv",
+        "Judge by",
+        "Cross-validation measures the error on rows held out. The others take the fit on all "
+        "rows and charge for each column: AIC least, extended BIC most.",
+        choices=CRITERIA,
     )
 
 
@@ -179,6 +194,13 @@ def eliminate(
         left[:] = left[np.lexsort((left, -merit))]
         errors.append(error)
     return np.concatenate([pinned, order]), np.array(errors[::-1]).reshape(len(sizes), -1)
+
+
+def perfect_loss(data: Dataset) -> float:
+    """The log loss below which more columns only add certainty to answers that are right."""
+    if not data.classes:
+        return -np.inf
+    return 0.005 * row_losses(data.y, guess(data, len(data.y))).mean()
 
 
 def order_of_entry(subsets: Mapping[int, Ints], searched: Ints) -> tuple[Ints, Ints]:

@@ -11,13 +11,20 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, Notice
 from featsel_core.models.criteria import CRITERIA, LIKELIHOOD_PENALTY, Criterion
 from featsel_core.models.curve import Curve
-from featsel_core.models.learners import SQUARES, TREES, fit_seconds, model_for
+from featsel_core.models.learners import SQUARES, TREES, fit_seconds, model_for, term_count
 from featsel_core.models.scoring import loss_name
 from featsel_core.models.trials import Trials
 from featsel_core.options import option
 from featsel_core.selection import Ranking
 from featsel_core.work import stage
-from featsel_core.wrappers.search import SIZE, ModelSearch, SearchPath, order_of_entry
+from featsel_core.wrappers.search import (
+    SIZE,
+    ModelSearch,
+    SearchPath,
+    criterion_option,
+    order_of_entry,
+    perfect_loss,
+)
 from featsel_core.wrappers.walk import ADD, DROP, PATIENCE, Step, Walk
 
 DIRECTIONS = {"forward": "Forward", "backward": "Backward", "both": "Both ways"}
@@ -78,13 +85,7 @@ the lowest, among the sizes that gain more than the luckiest of that many subset
 """
 
     direction: str = option("forward", "Direction", choices=DIRECTIONS)
-    criterion: str = option(
-        "cv",
-        "Judge by",
-        "Cross-validation measures the error on rows held out. The others take the fit on all "
-        "rows and charge for each column: AIC least, extended BIC most.",
-        choices=CRITERIA,
-    )
+    criterion: str = criterion_option()
 
     def rank(self, data: Dataset) -> Ranking:
         model, (pinned, free) = model_for(self.model, data), self.searched(data)
@@ -116,6 +117,7 @@ the lowest, among the sizes that gain more than the luckiest of that many subset
             curve=Curve(SIZE, np.array(sizes, dtype=float), measure, errors),
             subsets=subsets,
             most=walk.best_size(priced) if priced else None if validated else len(data.y) // 2,
+            good_enough=perfect_loss(data) if validated else -np.inf,
             steps=walk.steps,
             fold_rows=np.array([len(test) for _, test in data.plan.splits]),
         )
@@ -123,22 +125,25 @@ the lowest, among the sizes that gain more than the luckiest of that many subset
 
     def seconds(self, data: Dataset) -> float:
         model = self.model or model_for(None, data)
-        features, terms = len(data.names), int(np.maximum(data.level_counts - 1, 1).sum())
+        features, terms = len(data.names), term_count(data)
         steps = features if self.direction == "backward" else self._length(data, model)
+        if self.direction == "backward" and terms > min(MOST_BACKWARD_TERMS, len(data.y)):
+            return 0.0  # it is refused
         folds = len(data.plan.splits) if self.criterion == "cv" else 1
         passes = 2 if self.direction == "both" else 1
-        if model in SQUARES:
-            sweeps = min(terms, 600) ** 2 * (features + terms * steps / max(features, 1))
+        if model in SQUARES and terms <= max(600, len(data.y) // 12):
+            sweeps = terms**2 * (features + terms * steps / max(features, 1))
             return 2e-8 * len(data.y) * terms + passes * steps * (5e-4 + 4e-11 * folds * sweeps)
         fits = passes * steps * min(features - steps / 2, self._shortlist(model)) * folds
-        return fits * fit_seconds(model, data, steps / 2) / min(folds, 1.7)
+        shortlists = 3e-9 * steps * folds * data.x.size
+        return (shortlists + fits * fit_seconds(model, data, steps / 2)) / min(folds, 1.7)
 
     def _shortlist(self, model: str) -> int:
         return 20 if model in TREES else 10 if self.criterion == "ebic" else 50
 
     def _goes_all_the_way(self, data: Dataset, model: str) -> bool:
         """Whether the path to all columns is so cheap that it is worth having."""
-        features, terms = len(data.names), np.maximum(data.level_counts - 1, 1).sum()
+        features, terms = len(data.names), term_count(data)
         if model in SQUARES:
             return features <= (20 if self.criterion == "ebic" else 100)
         if model in TREES or self.criterion == "ebic" or self.size is not None:

@@ -1,0 +1,231 @@
+"""Best subset selection: the best of all subsets at each size."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from featsel_core.arrays import Floats, Ints, rounded
+from featsel_core.data.dataset import Dataset
+from featsel_core.messages import DataError, Notice
+from featsel_core.models.branch_and_bound import MOST_FEATURES, best_subsets
+from featsel_core.models.criteria import CRITERIA, EXACT_FIT, LIKELIHOOD_PENALTY, Criterion
+from featsel_core.models.curve import Curve
+from featsel_core.models.learners import fit_seconds, model_for, term_count
+from featsel_core.models.moments import fold_moments
+from featsel_core.models.neighbours import explained
+from featsel_core.models.scoring import loss_name
+from featsel_core.models.spectrum import spectrum
+from featsel_core.models.trials import Trials
+from featsel_core.options import option
+from featsel_core.selection import Ranking
+from featsel_core.work import parallel, report, stage
+from featsel_core.wrappers.search import (
+    SIZE,
+    Search,
+    SearchPath,
+    criterion_option,
+    order_of_entry,
+    perfect_loss,
+)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BestSubsetPath(SearchPath):
+    """With forward stepwise by the same measure of fit beside it, size for size."""
+
+    forward: Ints  # its order of entry, the pinned columns first
+    explained: Floats  # R² on all rows of the best subset at each of `sizes`
+    explained_forward: Floats
+
+    def forward_columns(self, size: int) -> list[str]:
+        return [self.names[j] for j in self.forward[:size]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class BestSubset(Search):
+    title: ClassVar[str] = "Best subset"
+    summary: ClassVar[str] = "Finds, for each size, the very best of all sets of that many columns."
+    explanation: ClassVar[str] = r"""
+Of all $\binom{p}{k}$ ways to pick $k$ of $p$ columns, this finds the one with the least squared
+error, for every $k$. Branch and bound makes that possible: dropping a column never improves the
+fit, so once a set fits worse than a smaller one already found, none of its parts need be tried.
+A category pays for each of its levels, so that many levels earn nothing.
+
+To choose the size, the whole search is done again inside each fold and scored on the rows held
+out, and the smallest size within one standard error of the lowest error is kept. AIC and BIC need
+one search only, and keep their lowest point.
+
+For classes the search is exact for least squares on the classes' indicators, which for two classes
+is linear discriminant analysis. Logistic regression then scores each size.
+
+**Pitfalls**
+- The best fit to these rows is not the best on new ones. With weak signals, stepwise or the lasso
+  often predict as well or better.
+- The best set of one size need not hold the best set of the size before.
+- The time can double with every few columns, so a wide table is first narrowed by forward steps.
+  The answer is then exact only among the columns that were left.
+"""
+
+    criterion: str = criterion_option()
+    widest: int | None = option(
+        None,
+        "Most columns to search",
+        "A wider table is first narrowed by forward steps. Automatic searches up to 40 columns "
+        "whole (30 with many classes or levels), and else narrows to 25. Ten more columns can "
+        "take twenty times as long.",
+        span=(5, MOST_FEATURES),
+        limits=(1, MOST_FEATURES),
+    )
+
+    def rank(self, data: Dataset) -> Ranking:
+        (pinned, free), validated = self.searched(data), self.criterion == "cv"
+        with stage(0.0, 0.1):
+            trials = Trials(data, model_for(None, data), 1.0 if validated else LIKELIHOOD_PENALTY)
+            criterion = Criterion.of(self.criterion, trials, pinned, free)
+            prices = 2.0 * max(len(data.classes) - 1, 1) * trials.widths
+            most = self._reach(data, len(pinned), len(free))
+            problem = _Problem(trials, pinned, free, prices if validated else criterion.costs)
+        if self.size is not None and len(pinned) + most < min(self.size, len(pinned) + len(free)):
+            raise DataError(
+                f"An exact search of this table can reach {len(pinned) + most} columns at most. "
+                "Keep fewer, raise the most columns to search (widest=), or use Stepwise."
+            )
+
+        def search(fold: int | None) -> tuple[list[Ints], Floats]:
+            rows = problem.rows(fold)
+            with stage(0.0, 0.2):
+                pool = problem.forward(rows, most)[0] if most < len(free) else free
+            with stage(0.2, 0.8):
+                subsets = problem.best(rows, np.sort(pool))
+            with stage(0.8, 1.0):
+                return subsets, _errors(trials, fold, subsets)
+
+        with stage(0.1, 0.95):
+            (subsets, losses), *folds = parallel(
+                search, [None, *trials.folds][: None if validated else 1]
+            )
+        if validated:
+            measure, errors = loss_name(data), np.column_stack([errors for _, errors in folds])
+        else:
+            measure = CRITERIA[self.criterion]
+            errors = np.array([*map(criterion.value, losses, subsets)])[:, None]
+        with stage(0.95, 1.0):
+            rows = problem.rows(None)
+            forward, rest = problem.forward(rows, most)
+        forward, by_size = np.append(pinned, forward), {len(subset): subset for subset in subsets}
+        path = BestSubsetPath(
+            names=data.names,
+            order=np.append(order_of_entry(by_size, forward)[0], rest),
+            curve=Curve(SIZE, np.array(list(by_size), dtype=float), measure, errors),
+            subsets=by_size,
+            most=None if validated else len(data.y) // 2,
+            good_enough=perfect_loss(data) if validated else -np.inf,
+            forward=forward,
+            explained=np.array([problem.share_explained(rows, subset) for subset in subsets]),
+            explained_forward=np.array(
+                [problem.share_explained(rows, forward[:k]) for k in by_size]
+            ),
+        )
+        return self.ranking(path, [*criterion.notices, *_caveats(data, len(free), most)])
+
+    def seconds(self, data: Dataset) -> float:
+        reach, width = (
+            self._reach(data, 0, len(data.names)),
+            term_count(data) / (len(data.names) or 1),
+        )
+        runs = (len(data.plan.splits) + 1) / 1.7 if self.criterion == "cv" else 1
+        search = 1e-5 * 1.28**reach * max(width, len(data.classes) - 1)
+        fits = reach * fit_seconds("logistic", data, reach / 2) if data.classes else 0.0
+        narrowing = 2e-9 * reach * data.x.size if len(data.names) > 600 else 0.0
+        return 1e-8 * data.x.size * width + runs * (0.003 + search + fits + narrowing)
+
+    def _reach(self, data: Dataset, pinned: int, free: int) -> int:
+        """How many of the free columns to search exactly."""
+        terms = term_count(data)
+        # Bounds cut little where columns differ in price or cost of dropping is evenly spread,
+        # and nothing where a subset can fit every row.
+        hard = len(data.classes) > 2 or terms > 2.5 * len(data.names)
+        saturated = terms >= min(len(train) for train, _ in data.plan.splits) - 1 and free > 15
+        if free <= (self.widest or (30 if hard else 40)) and not saturated:
+            return free
+        return min(self.widest or 25, free, max(len(data.y) // 3 - pinned, 5))
+
+
+class _Problem:
+    """Least squares on the target or on the classes' indicators, with a price on each feature."""
+
+    def __init__(self, trials: Trials, pinned: Ints, free: Ints, prices: Floats) -> None:
+        self.trials, self.pinned, self.free = trials, pinned, free
+        data, self.responses = trials.data, trials.responses()
+        self.outputs, self.moments = self.responses.shape[1], trials.moments
+        if data.classes and trials.compact:
+            self.moments = fold_moments(trials.terms, self.responses, data.plan)
+        # A criterion is rows · log(squares) + prices, for each output that is free to vary.
+        self.factors = np.exp(np.minimum(prices / len(data.y) / max(self.outputs - 1, 1), 10))
+
+    def rows(self, fold: int | None) -> Floats:
+        """A fold's centred [terms, responses], or fewer rows with the same cross-products."""
+        if self.moments:
+            scatter = (self.moments.total if fold is None else self.moments.folds[fold][0]).scatter
+            scale = np.ones(len(scatter))
+            scale[-self.outputs :] = self.responses.std() or 1.0
+            squares, axes = spectrum(scatter / np.outer(scale, scale))
+            return (axes * np.sqrt(squares)).T
+        train = slice(None) if fold is None else self.trials.data.plan.splits[fold][0]
+        rows = np.vstack([self.trials.terms.T[:, train], self.responses[train].T]).T
+        rows -= rows.mean(axis=0)
+        return rows
+
+    def forward(self, rows: Floats, steps: int) -> tuple[Ints, Ints]:
+        """The features that forward steps take, in order, and the others by their promise."""
+        terms, responses = rows[:, : -self.outputs], rows[:, -self.outputs :]
+        taken, rest, floor = self.pinned, self.free, EXACT_FIT * np.sum(responses**2)
+        for step in range(steps + 1):
+            report(step / (steps + 1))
+            inside = self.trials.columns(taken)
+            gains, left = explained(terms, self.trials.design.starts, inside, responses)
+            after = rounded(np.maximum(left - gains[rest], floor) * self.factors[rest])
+            if step == steps:
+                break
+            taken, rest = np.append(taken, rest[after.argmin()]), np.delete(rest, after.argmin())
+        return taken[len(self.pinned) :], rest[np.argsort(after, kind="stable")]
+
+    def best(self, rows: Floats, pool: Ints) -> list[Ints]:
+        """The best subset of each size, drawn from `pool` and with the pinned features."""
+        columns = [*self.trials.columns(self.pinned), *self.trials.columns(pool)]
+        rows = rows[:, [*columns, *range(-self.outputs, 0)]]
+        widths, factors = self.trials.widths[pool], self.factors[pool]
+        found = best_subsets(rows.T @ rows, self.outputs, widths, factors)
+        return [np.sort(np.append(self.pinned, pool[subset])) for subset in found]
+
+    def share_explained(self, rows: Floats, subset: Ints) -> float:
+        terms, responses = rows[:, self.trials.columns(subset)], rows[:, -self.outputs :]
+        fitted = terms @ np.linalg.lstsq(terms, responses, rcond=1e-6)[0]
+        return float(np.sum(fitted**2) / (np.sum(responses**2) or 1.0))
+
+
+def _errors(trials: Trials, fold: int | None, subsets: list[Ints]) -> Floats:
+    trial, fit, errors = trials.trial(fold), None, []
+    for subset in subsets:
+        report(len(errors) / len(subsets))
+        fit = trial.fit(subset, fit)
+        errors.append(trial.error(fit))
+    return np.array(errors)
+
+
+def _caveats(data: Dataset, free: int, searched: int) -> list[Notice]:
+    notices = []
+    if searched < free:
+        message = (
+            f"{free:,} columns are too many for an exact search of this table. Forward steps "
+            f"chose {searched}, and each subset is the best among those only."
+        )
+        notices.append(Notice("narrowed", (), message))
+    if data.classes:
+        message = (
+            "Each subset is the exact best for least squares on the classes, which is close to "
+            "logistic regression but not the same. Logistic regression gives the error shown."
+        )
+        notices.append(Notice("least_squares_on_classes", (), message))
+    return notices

@@ -1,0 +1,101 @@
+"""How much the order of recursive feature elimination changes from one sample to the next."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from featsel_core.arrays import Floats, Ints
+from featsel_core.data.dataset import Dataset
+from featsel_core.messages import DataError
+from featsel_core.models.criteria import LIKELIHOOD_PENALTY
+from featsel_core.models.trials import Trials
+from featsel_core.work import Progress, parallel, running
+from featsel_core.wrappers.rfe import RFE, elimination
+
+RESAMPLES = 30
+PENALTY_A_ROW = 0.1
+_STRETCHES = 20  # of time, resampled whole
+
+
+@dataclass(frozen=True, eq=False)
+class Orders:
+    """The ranks that one model gave, 1 for the last column left."""
+
+    model: str  # a title
+    ranks: pd.DataFrame  # a row a resample, a column a feature that varies
+
+    def among_top(self, size: int) -> pd.Series:
+        """For each column, the share of resamples in which it is among the last `size` left."""
+        return (self.ranks <= size).mean()
+
+    def overlap(self, size: int) -> float:
+        """The share of the last `size` columns that two resamples have in common, on average."""
+        counts, resamples = (self.ranks <= size).sum(), len(self.ranks)
+        return float((counts * (counts - 1)).sum() / (counts.sum() * (resamples - 1)))
+
+    def quantiles(self, shares: tuple[float, ...] = (0.1, 0.5, 0.9)) -> Floats:
+        """Shares by columns."""
+        return np.quantile(self.ranks.to_numpy(), shares, axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class OrderStability:
+    plain: Orders
+    ridge: Orders
+    penalty: float
+
+
+def order_stability(
+    data: Dataset,
+    method: RFE | None = None,
+    *,
+    penalty: float | None = None,
+    resamples: int = RESAMPLES,
+    progress: Progress | None = None,
+) -> OrderStability:
+    """Eliminate on the same bootstrap samples by least squares and by ridge.
+
+    For classes the two are logistic regression without and with a ridge penalty. `method` gives
+    the pinned columns and the step. `penalty` is ridge's λ on standardised columns; by default it
+    halves the fit along any direction with a tenth of one column's variance.
+    """
+    if resamples < 2:
+        raise DataError(f"resamples must be 2 or more, not {resamples!r}.")
+    method = method or RFE()
+    weight = 0.25 if data.classes else 1.0  # a row's largest weight in a logistic fit
+    penalty = PENALTY_A_ROW * weight * len(data.y) if penalty is None else penalty
+    models = {"Least squares": ("ols", 0.0), "Ridge": ("ridge", penalty)}
+    if data.classes:
+        models = {
+            "Plain logistic": ("logistic", LIKELIHOOD_PENALTY),
+            "Ridge logistic": ("logistic", penalty),
+        }
+    pinned, free = method.searched(data)
+    searched = np.union1d(pinned, free)
+    sizes = method.sizes("ols", len(searched), len(pinned))
+
+    def ranks(resample: int) -> list[Ints]:
+        sample = data.take(_bootstrap(data, data.rng("order stability", resample)))
+        trials = (Trials(sample, *model).trial(None) for model in models.values())
+        return [1 + np.argsort(elimination(trial, pinned, free, sizes)[0]) for trial in trials]
+
+    with running(progress):
+        found = np.array(parallel(ranks, range(resamples)))
+    names = [data.names[j] for j in searched]
+    plain, ridge = (
+        Orders(title, pd.DataFrame(found[:, at], columns=names)) for at, title in enumerate(models)
+    )
+    return OrderStability(plain, ridge, penalty)
+
+
+def _bootstrap(data: Dataset, rng: np.random.Generator) -> Ints:
+    """Rows drawn with replacement; groups and stretches of time are drawn whole."""
+    rows = np.arange(len(data.y))
+    if data.plan.independent:
+        return rng.choice(rows, len(rows))
+    unit = np.unique(data.plan.unit, return_inverse=True)[1]
+    if data.plan.kind == "time" and unit.max() >= _STRETCHES:
+        unit = unit * _STRETCHES // (unit.max() + 1)
+    units = unit.max() + 1
+    return rows.repeat(np.bincount(rng.integers(units, size=units), minlength=units)[unit])
