@@ -3,11 +3,13 @@
 import streamlit as st
 
 from featsel_core.data.dataset import Dataset
+from featsel_core.export.kept import ranking
 from featsel_core.registry import METHODS
 from featsel_core.selection import Family, Method, Selection
 from featsel_ui import controls, cuts, jobs, session, shell, show, takeaway, views
 
 FIRST = {"filter": "Correlation", "wrapper": "RFE", "embedded": "Lasso"}
+HEADINGS = {"selected": "Kept", "p": "p-value", "r": "r", "df": "df", "log10_p": None}
 
 
 def method_page(family: Family, purpose: str) -> None:
@@ -60,5 +62,16 @@ def _show(result: Selection, data: Dataset) -> None:
     title, container = controls.tab(f"view.{type(result.method).__name__}", list(parts))
     with container:
         parts[title].function(result, data)
-    show.table(result.table.sort_values("rank"), alt="The ranking of the columns")
+    _table(result)
     takeaway.of_selection(result, data, {title: show.charts_so_far()})
+
+
+def _table(result: Selection) -> None:
+    table = ranking(result.table)
+    headings = {name: HEADINGS.get(name, name[0].upper() + name[1:]) for name in table}
+    shown = {name: title.replace("_", " ") for name, title in headings.items() if title}
+    show.table(
+        table[list(shown)].rename(columns=shown),
+        hide_index=True,
+        alt="The ranking of the columns",
+    )

@@ -1,15 +1,13 @@
 """The frame around every page: navigation, the title row and the address."""
 
-import sys
 from contextvars import ContextVar
 from pathlib import Path
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, counted
-from featsel_ui import session, settings, share, show, warm_up
+from featsel_ui import session, settings, share, show, visit, warm_up
 
 PAGES = {
     "upload": ("Upload", "upload_file"),
@@ -21,9 +19,6 @@ PAGES = {
     "regression_lab": ("Regression lab", "science"),
     "lessons": ("Lessons", "school"),
 }
-
-# Past this size the server would spool an upload through a temporary file.
-MultiPartParser.spool_max_size = sys.maxsize
 
 _page: ContextVar[str | None] = ContextVar("page", default=None)
 
@@ -38,6 +33,7 @@ def run() -> None:
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Feature Selection Lab")
     st.logo(Path(__file__).with_name("icon.svg"))
+    visit.begin()
     show.begin()
     if wanted := share.page_of_loaded_settings(PAGES):
         st.switch_page(f"pages/{wanted}.py")
