@@ -54,8 +54,17 @@ def in_use() -> Loaded:
     if state.upload:
         _store_upload(state.upload)
         return state.upload
+    return loaded.from_sample(_sample_setting())
+
+
+def sample_key() -> str | None:
+    """Which sample is in use, if any."""
+    return None if in_use() is _state().upload else _sample_setting()
+
+
+def _sample_setting() -> str:
     keys = list(loaded.sample_titles())
-    return loaded.from_sample(settings.get("sample", keys[0], lambda got: got in keys))
+    return settings.get("sample", keys[0], lambda got: got in keys)
 
 
 def source() -> Source:
@@ -181,6 +190,7 @@ def _start_afresh(upload: Loaded | None, keep_settings: bool = False) -> None:
 
 def _store_upload(upload: Loaded) -> None:
     settings.put("file", upload.source.name)
+    settings.put("data.target", _target(upload))  # by which a renamed file is known again
     for name in _READING:
         settings.put(f"read.{name}", upload.source.reading.get(name))
 
@@ -211,7 +221,7 @@ def choose(options: Mapping[str, Any], target: str | None = None) -> None:
     except DataError as error:
         _state().refusal = str(error)
         return
-    settings.put("data.target", data.target, current.default.target)
+    settings.put("data.target", data.target, None if _state().upload else current.default.target)
     for name, default in _DEFAULTS.items():
         usual = current.default.options.get(name, default)
         settings.put(f"data.{name}", data.options.get(name, default), usual)
@@ -237,15 +247,17 @@ def _choices(current: Loaded) -> tuple[str, dict[str, Any]]:
         return True
 
     usual = _DEFAULTS | current.default.options
-    target = settings.get(
-        "data.target",
-        current.default.target,
-        lambda got: isinstance(got, str) and got in current.columns,
-    )
     options = {
         name: settings.get(f"data.{name}", usual[name], partial(fits, name)) for name in _DEFAULTS
     }
-    return target, options
+    return _target(current), options
+
+
+def _target(current: Loaded) -> str:
+    def fits(name: Any) -> bool:
+        return isinstance(name, str) and name in current.columns
+
+    return settings.get("data.target", current.default.target, fits)
 
 
 def _file_name() -> str | None:

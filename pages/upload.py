@@ -23,28 +23,9 @@ else:
     start.summary(data)
     questions.ask(data.questions, session.apply)
 
-    left, right = st.columns([2, 1], gap="medium")
+    left, right = st.columns([11, 4], gap="medium")
     with left:
-        st.subheader(
-            "Columns",
-            anchor=False,
-            help="Untick a column to leave it out, or double-click its role to change it.",
-        )
         columns.editor(data)
     with right:
-        st.subheader("Checks", anchor=False)
         checks.findings(data)
-
-    left, right = (
-        st.columns([2, 1], gap="medium")
-        if current.file or current.table.notices
-        else (st.container(), st.container())
-    )
-    with left:
-        st.subheader("Preview", anchor=False)
-        preview.first_rows(current.table)
-    with right:
-        if current.file:
-            st.subheader("How the file was read", anchor=False)
-            preview.assumptions(current.file, current.table)
-        preview.reader_notices(current.table)
+    preview.section(current)

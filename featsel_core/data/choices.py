@@ -10,12 +10,13 @@ import numpy as np
 from pandas import isna
 from pandas.api.types import is_scalar
 
-from featsel_core.data.cells import label
+from featsel_core.data.series import label
 from featsel_core.messages import DataError, listed
 
 Task: TypeAlias = Literal["classification", "regression"]
 
-COLUMN_LISTS = ("exclude", "include", "categorical", "numeric", "date_parts", "known")
+_MOST_FOLDS = 10_000
+_COLUMN_LISTS = ("exclude", "include", "categorical", "numeric", "date_parts", "known")
 _CONFLICTS = (("exclude", "include"), ("categorical", "numeric"))
 
 
@@ -48,7 +49,7 @@ class Choices:
             if given[name] not in (True, False):
                 raise DataError(f"{name} must be True or False, not {given[name]!r}.")
             given[name] = bool(given[name])
-        for name in COLUMN_LISTS:
+        for name in _COLUMN_LISTS:
             given[name] = [column_named(one, columns) for one in _several(given[name])]
         for name in ("groups", "time"):
             given[name] = None if given[name] is None else column_named(given[name], columns)
@@ -61,8 +62,8 @@ class Choices:
         if isinstance(given["folds"], str):
             given["folds"] = column_named(given["folds"], columns)
         else:
-            given["folds"] = _whole("folds", given["folds"], least=2)
-        given["seed"] = _whole("seed", given["seed"], least=0)
+            given["folds"] = _whole("folds", given["folds"], 2, _MOST_FOLDS)
+        given["seed"] = _whole("seed", given["seed"], 0, 2**32 - 1)
         return cls(**given)
 
     def __post_init__(self) -> None:
@@ -140,12 +141,12 @@ def _by_column(
 
 def _codes(given: Any) -> list[float]:
     codes = _several(given)
-    if not all(isinstance(code, Real) for code in codes):
+    if not all(isinstance(code, Real) and abs(code) < 1e308 for code in codes):
         raise DataError(f"A code for missing must be a number, not {given!r}.")
     return [float(code) for code in codes]
 
 
-def _whole(name: str, value: Any, least: int) -> int:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise DataError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+def _whole(name: str, value: Any, least: int, most: int) -> int:
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise DataError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
     return int(value)

@@ -6,16 +6,17 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from featsel_core.arrays import Floats
-from featsel_core.data.cells import label
+from featsel_core.arrays import Floats, Mask
 from featsel_core.data.columns import Columns
 from featsel_core.data.findings import Finding, Remedy
+from featsel_core.data.series import label
 from featsel_core.messages import counted, listed
 
 _NINES = [99.0, 999.0, 9999.0, 99999.0, 999999.0, 9999999.0, 99.9, 999.9, 9999.9, 99.99, 999.99]
 _ROUND = [-100.0, -200.0, -300.0, -500.0, -1000.0, -10000.0, -32768.0]
 _LOW_CODES = np.array([0.0, -1.0, -9.0, -9.99, -88.0, -888.0, *_ROUND, *np.negative(_NINES)])
 _HIGH_CODES = np.array([*_NINES, 65535.0])
+_ROWS_SCREENED = 256
 
 Verdict: TypeAlias = Literal["clear", "possible"]
 Code: TypeAlias = tuple[Columns, int, float]
@@ -58,12 +59,19 @@ def blank_codes(tables: Sequence[Columns], given: Mapping[str, list[float]]) -> 
 
 def _suspected(columns: Columns, given: Mapping[str, object]) -> Iterator[tuple[Code, Verdict]]:
     for ends, codes in ((columns.low, _LOW_CODES), (columns.high, _HIGH_CODES)):
-        for j in np.flatnonzero(columns.numbers & np.isin(ends, codes)).tolist():
-            wide = columns.high[j] - columns.low[j] > 2 or ends[j] == -1
-            if wide and columns.names[j] not in given:
-                code = float(ends[j])
-                if verdict := _judge(columns.filled(j), code):
-                    yield (columns, j, code), verdict
+        candidates = np.flatnonzero(columns.numbers & np.isin(ends, codes))
+        head = columns.values[:_ROWS_SCREENED].T[candidates]
+        for j in candidates[_may_stand_apart(head, ends[candidates, None])].tolist():
+            code = float(ends[j])
+            if columns.names[j] not in given and (verdict := _judge(columns.filled(j), code)):
+                yield (columns, j, code), verdict
+
+
+def _may_stand_apart(head: Floats, codes: Floats) -> Mask:
+    """A quick test on the first rows of many columns, which spares counts a closer look."""
+    distance = np.where(head == codes, np.nan, np.abs(head - codes))
+    near, far = np.fmin.reduce(distance, axis=1), np.fmax.reduce(distance, axis=1)
+    return ~((near <= 1) | ((codes[:, 0] == 0) & (near < far / 10)))
 
 
 def _judge(values: Floats, code: float) -> Verdict | None:

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from featsel_core.arrays import Floats, Ints, Mask
-from featsel_core.data.cells import NUMBER_KINDS, dates_of, days, labels_of, numbers_of, understood
 from featsel_core.data.choices import Choices
+from featsel_core.data.series import NUMBER_KINDS, dates_of, days, labels_of, numbers_of, understood
 from featsel_core.messages import DataError, Notice
 
 

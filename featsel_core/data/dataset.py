@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.audit import Audit
 from featsel_core.data.audit.copies import repeats
-from featsel_core.data.audit.table import Table
-from featsel_core.data.cells import named
+from featsel_core.data.audit.encoded import Encoded
 from featsel_core.data.choices import Choices, column_named
 from featsel_core.data.choices import Task as Task
 from featsel_core.data.codes import blank_codes
@@ -27,6 +26,7 @@ from featsel_core.data.planning import plan_folds
 from featsel_core.data.roles import Role, kinds_of, settled
 from featsel_core.data.rows import rows_in_use
 from featsel_core.data.schema import features_of
+from featsel_core.data.series import named
 from featsel_core.data.target import Outcome, read_target
 from featsel_core.messages import DataError, Notice, listed
 
@@ -145,7 +145,7 @@ class Dataset:
         repeated = repeats(self.x, self.y, identifiers)
         self.plan = plan_folds(self.frame, self.rows, target, repeated, choices)
 
-        table = Table(
+        table = Encoded(
             self.target,
             self.y,
             self.classes,

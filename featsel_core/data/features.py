@@ -1,6 +1,6 @@
 """A feature: one of the user's columns, and how its values become numbers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from featsel_core.arrays import Floats, Ints
-from featsel_core.data.cells import dates_of, label, labels_of, named, numbers_of
+from featsel_core.data.series import dates_of, label, labels_of, named, numbers_of
 from featsel_core.messages import DataError, listed
 
 MISSING = "(missing)"
@@ -32,12 +32,6 @@ class Feature:
     codes: tuple[float, ...] = ()  # numbers that stand for a gap
     date: str = ""  # the column of which this is a part
     part: str = ""  # which of DATE_PARTS
-
-    @classmethod
-    def from_json(cls, saved: Mapping[str, Any]) -> "Feature":
-        """The inverse of `dataclasses.asdict`, after JSON has turned tuples into lists."""
-        tuples = {name: tuple(saved.get(name, ())) for name in ("levels", "codes")}
-        return cls(**{**saved, **tuples})
 
     @property
     def source(self) -> str:

@@ -37,12 +37,17 @@ class FoldPlan:
             return unit
         if self.kind == "time":
             rows_before = np.cumsum(sizes) - sizes
-            block = np.unique(rows_before * (self.wanted + 1) // len(unit), return_inverse=True)[1]
-            return block[unit]
-        shuffled = np.random.default_rng(self.seed).permutation(len(sizes))
-        strata = np.zeros_like(sizes) if self.strata is None else self.strata[first]
+            block = rows_before * (self.wanted + 1) // len(unit)
+            block[-1] = max(block[-1], 1)  # even if the last moment has nearly all the rows
+            return np.unique(block, return_inverse=True)[1][unit]
+        # Units are dealt out class by class, the largest first, and otherwise at random.
+        order = np.empty_like(sizes)
+        order[np.random.default_rng(self.seed).permutation(len(sizes))] = np.arange(len(sizes))
+        strata = 0 if self.strata is None else self.strata[first]
+        turn = strata * sizes.max() + sizes.max() - sizes
+        turn = turn.astype(np.min_scalar_type(turn.max()))  # small integers sort in linear time
         dealt = np.empty_like(sizes)
-        dealt[np.lexsort((shuffled, -sizes, strata))] = np.arange(len(sizes)) % self.wanted
+        dealt[order[np.argsort(turn[order], kind="stable")]] = np.arange(len(sizes)) % self.wanted
         return dealt[unit]
 
     @cached_property

@@ -5,9 +5,9 @@ import pandas as pd
 
 from featsel_core.arrays import Ints
 from featsel_core.data.audit.copies import Repeats
-from featsel_core.data.cells import NUMBER_KINDS, understood
 from featsel_core.data.choices import Choices
 from featsel_core.data.folds import FoldPlan
+from featsel_core.data.series import NUMBER_KINDS, understood
 from featsel_core.data.target import Target
 from featsel_core.messages import DataError, counted
 

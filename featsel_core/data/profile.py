@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from featsel_core.data.cells import dates_of, days, label, numbers_of
+from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
+from featsel_core.data.series import dates_of, days, label, numbers_of
 from featsel_core.messages import counted, listed
 
 BARS = 16
@@ -30,7 +31,7 @@ def profiles(data: Dataset, columns: Sequence[str]) -> list[Profile]:
 def _profile(column: pd.Series, kind: str, codes: tuple[float, ...]) -> Profile:
     if kind == "date":
         dates = dates_of(column).dropna()
-        span = f"{dates.min():%Y-%m-%d} to {dates.max():%Y-%m-%d}"
+        span = f"{dates.min():%Y-%m-%d} to {dates.max():%Y-%m-%d}" if len(dates) else ""
         return Profile(_histogram(days(dates)), 1 - len(dates) / len(column), span)
     if kind == "number":
         values = numbers_of(column)
@@ -45,7 +46,7 @@ def _profile(column: pd.Series, kind: str, codes: tuple[float, ...]) -> Profile:
     return Profile(counts.iloc[:BARS].tolist(), 1 - counts.sum() / len(column), values)
 
 
-def _histogram(values: np.ndarray) -> list[int]:
+def _histogram(values: Floats) -> list[int]:
     if not len(values):
         return []
     low, span = values.min(), np.ptp(values)

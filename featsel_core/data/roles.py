@@ -30,8 +30,8 @@ class Role:
 
 
 _NUMBER = Role("number", "It holds numbers.")
-_DATE = Role("date", "It holds dates, which can give their parts or order the folds.", False)
-_TARGET_COPY = "It is the target under other labels."
+_DATE = Role("date", "It holds dates. Use it to get their parts.", False)
+_TARGET_COPY = "It is the target, relabelled."
 
 
 def kinds_of(columns: Columns) -> list[Role]:
@@ -55,13 +55,13 @@ def _of_labels(columns: Columns, j: int) -> Role:
     if len(labels) > counts.sum() / 2 and len(labels) > 5:
         words = np.mean([len(str(label).split()) for label in labels[:200]])
         if words >= _WORDS_OF_PROSE:
-            return Role("free text", "It holds sentences that seldom repeat.", False)
+            return Role("free text", "It holds sentences.", False)
     if len(labels) >= 0.9 * rows:
-        return Role("identifier", "Nearly every row has a value of its own.", False)
+        return Role("identifier", "Its values hardly ever repeat.", False)
     if len(labels) <= MANY_LEVELS or names.says_postal_code(columns.names[j]):
         return category
     if names.says_identifier(columns.names[j]):
-        return Role("identifier", "Its name says so, and it has many values.", False)
+        return Role("identifier", "It is named like one.", False)
     if counts.sum() > 0.9 * rows and (len(labels) > rows / 2 or counts.max() < RARE_ROWS):
         return Role("identifier", f"Its {len(labels):,} values seldom repeat.", False)
     return category
@@ -78,19 +78,19 @@ def _of_whole_numbers(columns: Columns, j: int) -> Role:
         return _NUMBER
     distinct = len(pd.unique(values))
     if names.says_postal_code(name):
-        return Role("category", "Its name says that it holds postal codes.")
+        return Role("category", "It is named like postal codes.")
     if distinct == span >= 0.8 * rows and not names.says_measurement(name):
         in_order = bool((np.diff(values[:distinct]) == 1).all())
         from_start = columns.low[j] in (0, 1)
         if (in_order and from_start) or ((in_order or from_start) and distinct >= 50):
             return Role("identifier", "It numbers the rows.", False)
-    if hinted and distinct >= 0.9 * len(values):
-        return Role("identifier", "Its name says so, and its values differ.", False)
+    if hinted and (distinct >= 0.9 * len(values) or distinct == span >= 50):
+        return Role("identifier", "It is named like one.", False)
     if not names.says_identifier(name):
         return _NUMBER
     if distinct > MANY_LEVELS:
-        return Role("identifier", "Its name says so, and it has many values.", False)
-    return Role("category", "Its name says that its numbers are labels.")
+        return Role("identifier", "It is named like one.", False)
+    return Role("category", "Its name says the numbers are labels.")
 
 
 def settled(
@@ -101,7 +101,7 @@ def settled(
     for j in np.flatnonzero(~(columns.low < columns.high)).tolist():
         filled = len(columns.filled(j))
         if filled in (0, len(y)):
-            reason = "It has the same value in every row." if filled else "It is empty."
+            reason = "It never changes." if filled else "It is empty."
             roles[j] = Role("constant", reason, False)
     for j in _copies_of_target(columns, y):
         roles[j] = replace(roles[j], reason=_TARGET_COPY, used=False)
@@ -132,12 +132,11 @@ def _as_asked(role: Role, columns: Columns, j: int, choices: Choices) -> Role:
     if name in choices.categorical:
         return Role("category", "You chose this.")
     if j in columns.dates:
-        return Role("date", "It gives its parts, such as the month and the weekday.")
+        return Role("date", "It gives parts, such as the month.")
     if role.used and name not in choices.numeric:
         return role
-    repeated_id = names.says_identifier(name) and len(pd.unique(columns.filled(j))) < 0.5 * len(
-        columns.values
-    )
+    repeats = len(pd.unique(columns.filled(j))) < len(columns.values) / 2
+    repeated_id = repeats and names.says_identifier(name)
     labels = j in columns.labels or (repeated_id and name not in choices.numeric)
     return Role("category" if labels else "number", "You chose this.")
 

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from featsel_core.arrays import Floats, Ints, Mask
-from featsel_core.data.cells import dates_of, days, label, numbers_of, understood
 from featsel_core.data.columns import Columns
 from featsel_core.data.features import MISSING, Feature
 from featsel_core.data.findings import Finding, Remedy
+from featsel_core.data.series import dates_of, days, label, numbers_of, understood
 from featsel_core.messages import DataError, counted, listed
 
 FEWEST_ROWS = 4
@@ -40,7 +40,10 @@ def rows_in_use(
 
 
 def in_segment(frame: pd.DataFrame, segment: Mapping[str, Any]) -> Mask:
-    """Whether each row has, in every named column, a listed value or one from "min" to "max"."""
+    """Whether each row has, in every named column, a listed value or one from "min" to "max".
+
+    A range with neither end keeps the rows in which the column is filled in.
+    """
     inside = np.ones(len(frame), dtype=bool)
     for name, kept in segment.items():
         if isinstance(kept, Mapping):
@@ -53,6 +56,8 @@ def in_segment(frame: pd.DataFrame, segment: Mapping[str, Any]) -> Mask:
 
 def _in_range(given: pd.Series, bounds: Mapping[str, Any]) -> Mask:
     column = understood(given)[0]
+    if not bounds:
+        return column.notna().to_numpy()
 
     def scale(cells: pd.Series) -> Floats:
         return days(dates_of(cells)) if column.dtype.kind == "M" else numbers_of(cells)
@@ -64,6 +69,8 @@ def _in_range(given: pd.Series, bounds: Mapping[str, Any]) -> Mask:
             "'min' and a 'max' of the column's own kind."
         )
     values = scale(column)
+    if column.dtype.kind == "M" and ends.get("max", 0.5) % 1 == 0:  # a day runs to its end
+        ends["max"] = np.nextafter(ends["max"] + 1, -np.inf)
     return (values >= ends.get("min", -np.inf)) & (values <= ends.get("max", np.inf))
 
 

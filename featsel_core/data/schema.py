@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from featsel_core.arrays import Floats
-from featsel_core.data.cells import label
 from featsel_core.data.columns import Columns
 from featsel_core.data.features import DATE_PARTS, MISSING, RARE, Feature
 from featsel_core.data.roles import MANY_LEVELS, RARE_ROWS, Role
+from featsel_core.data.series import label
 
 
 def features_of(

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from featsel_core.arrays import Floats
 from featsel_core.data import names
-from featsel_core.data.cells import label
 from featsel_core.data.choices import Choices, Task
 from featsel_core.data.columns import Columns
 from featsel_core.data.features import Feature, encode
 from featsel_core.data.findings import Finding, Remedy
+from featsel_core.data.series import label
 from featsel_core.messages import DataError, counted
 
 MOST_NUMBERED_CLASSES = 10  # whole numbers with more values than this are taken as amounts

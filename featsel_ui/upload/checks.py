@@ -10,7 +10,7 @@ from featsel_core.messages import Notice, listed
 from featsel_ui import session, show
 from featsel_ui.upload.widgets import remedy_buttons
 
-MOST_SHOWN = 12
+MOST_SHOWN, MOST_FOLDED = 5, 30
 
 _CHOICES = {
     "exclude": "You left out {}.",
@@ -28,17 +28,21 @@ _CHOICES = {
 
 
 def findings(data: Dataset) -> None:
+    st.subheader("Checks", anchor=False)
     found = [notice for notice in data.notices if notice not in data.questions]
-    if not data.notices:
+    found += session.table().notices
+    if not found and not data.questions:
         st.markdown(":green[:material/check_circle:] Nothing to fix.")
         st.caption(
             "No leaks, identifiers, repeated rows or columns, or codes for missing were found."
         )
-    for place, notice in enumerate([*found[:MOST_SHOWN], *_choices(data)]):
+    cards = [*_choices(data), *found[:MOST_SHOWN]]
+    for place, notice in enumerate(cards):
         _card(place, notice)
     if rest := found[MOST_SHOWN:]:
         with st.expander(f"{len(rest):,} more"):
-            show.notices(rest[:100])
+            for place, notice in enumerate(rest[:MOST_FOLDED], len(cards)):
+                _card(place, notice)
 
 
 def _card(place: int, notice: Notice) -> None:

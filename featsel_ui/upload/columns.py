@@ -13,11 +13,14 @@ from featsel_ui import session, show
 from featsel_ui.upload.widgets import remembered
 
 MOST_SHOWN = 200
+_BARS = "#7fb0e8"
 _ROW_PIXELS, _ROWS_IN_VIEW = 35, 12
 _OPTION_OF_KIND = {"number": "numeric", "category": "categorical", "date": "date_parts"}
 
 
 def editor(data: Dataset) -> None:
+    how = "Untick a column to leave it out. Double-click its role to change that."
+    st.subheader("Columns", anchor=False, help=how)
     names = _found(data)
     if not names:
         return
@@ -37,12 +40,11 @@ def editor(data: Dataset) -> None:
         placeholder="",
         alt="The columns and their roles",
         column_config={
-            "Use": config.CheckboxColumn(width=45, pinned=True),
-            "Column": config.TextColumn(pinned=True),
+            "Use": config.CheckboxColumn(width=62),
             "Role": config.SelectboxColumn(options=KINDS, required=True, width=85),
-            "Distribution": config.BarChartColumn(y_min=0, width=105),
-            "Gaps": config.NumberColumn(format="%.3g%%", width=60, help="The share of blanks."),
-            "Values": config.TextColumn(width=150),
+            "Distribution": config.BarChartColumn(y_min=0, width=100, color=_BARS),
+            "Gaps": config.NumberColumn(format="%.3g%%", width=55, help="The share of blanks."),
+            "Values": config.TextColumn(width=160),
         },
     )
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from featsel_core.data.dataset import Dataset
 from featsel_ui import session
-from featsel_ui.upload.widgets import bound
+from featsel_ui.controls import bound
 
 MOST_FOLDS = 10
 

@@ -8,16 +8,29 @@ import streamlit as st
 
 from featsel_core.data.reading import DECIMALS, ENCODINGS, SEPARATORS, Assumed, Table
 from featsel_ui import session, show
-from featsel_ui.loaded import File
-from featsel_ui.upload.widgets import bound
+from featsel_ui.controls import bound
+from featsel_ui.loaded import File, Loaded
 
-MOST_ROWS, MOST_COLUMNS, MOST_NOTICES = 100, 100, 10
+MOST_ROWS = MOST_COLUMNS = 100
 
-_HEADER = {True: "The names of the columns", False: "Data"}
+_WIDTH = 170
+_HEADER = {True: "Column names", False: "Data"}
 _DAY_FIRST = {True: "Day first (31/12)", False: "Month first (12/31)"}
 
 
-def first_rows(table: Table) -> None:
+def section(current: Loaded) -> None:
+    if not current.file:
+        _first_rows(current.table)
+        return
+    left, right = st.columns([2, 1], gap="medium")
+    with left:
+        _first_rows(current.table)
+    with right:
+        _assumptions(current.file, current.table)
+
+
+def _first_rows(table: Table) -> None:
+    st.subheader("Preview", anchor=False)
     corner = table.frame.iloc[:MOST_ROWS, :MOST_COLUMNS]
     st.dataframe(
         corner,
@@ -32,21 +45,15 @@ def first_rows(table: Table) -> None:
         show.aside(f"The first {len(corner)} of {rows:,} rows{across}.")
 
 
-def assumptions(file: File, table: Table) -> None:
+def _assumptions(file: File, table: Table) -> None:
     """Each thing that the reader assumed, open to change."""
+    st.subheader("How the file was read", anchor=False)
     _controls(file, table.assumed, table.sheets, every=False)
     if file.reading:
         lifted = dict.fromkeys(file.reading)
         st.button(
             "Undo my changes", on_click=lambda: session.read_again(file, **lifted), size="small"
         )
-
-
-def reader_notices(table: Table) -> None:
-    show.notices(table.notices[:MOST_NOTICES])
-    if rest := table.notices[MOST_NOTICES:]:
-        with st.expander(f"{len(rest):,} more"):
-            show.notices(rest[:100])
 
 
 def second_try(file: File) -> None:
@@ -78,7 +85,7 @@ def _controls(file: File, assumed: Assumed, sheets: tuple[str, ...], every: bool
                 None if way is None else 0,
                 titles.__getitem__,
                 placeholder="Automatic",
-                width=170,
+                width=_WIDTH,
                 **binding(name),
             )
 
@@ -87,7 +94,11 @@ def _controls(file: File, assumed: Assumed, sheets: tuple[str, ...], every: bool
             choice("Sheet", "sheet", {sheet: sheet for sheet in sheets})
         elif every:
             st.text_input(
-                "Sheet, in a workbook", None, placeholder="Automatic", width=170, **binding("sheet")
+                "Sheet, in a workbook",
+                None,
+                placeholder="Automatic",
+                width=_WIDTH,
+                **binding("sheet"),
             )
         choice("Encoding", "encoding", ENCODINGS)
         choice("Separator", "separator", SEPARATORS)
@@ -97,7 +108,7 @@ def _controls(file: File, assumed: Assumed, sheets: tuple[str, ...], every: bool
                 1,
                 value=None if every else 1,
                 placeholder="Automatic",
-                width=170,
+                width=_WIDTH,
                 **binding("first_row"),
             )
         choice("That row holds", "header", _HEADER)

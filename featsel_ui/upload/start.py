@@ -3,36 +3,34 @@
 import numpy as np
 import streamlit as st
 
-from featsel_core.data.cells import label
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.samples import SAMPLES
+from featsel_core.data.series import label
 from featsel_core.messages import counted, listed
 from featsel_ui import loaded, session, show
+from featsel_ui.controls import bound
 from featsel_ui.upload import folds, segment
-from featsel_ui.upload.widgets import bound, file_box
+from featsel_ui.upload.widgets import file_box
 
 PASTED = "pasted cells.txt"
-_TASKS = {"classification": "Classes", "regression": "A number"}
+_TASKS = {"classification": "Classification", "regression": "Regression"}
 
 
 def choose_table() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown("**1 · Bring a table** :gray[CSV, text, Excel, ODS, Parquet or ARFF]")
+        st.markdown(
+            "**1 · Bring a table** :gray[CSV, text, Excel, ODS, Parquet or ARFF]", width="stretch"
+        )
         _paste()
     file_box("Your file", session.open_file, label_visibility="collapsed")
-    source = session.source()
-    titles = loaded.sample_titles()
-    shown = source.sample or (loaded.HOST if session.in_use() is _hosts(titles) else None)
     st.pills(
         "Or try a sample",
-        list(titles),
+        list(loaded.sample_titles()),
+        wrap=True,
+        size="small",
         format_func=lambda key: SAMPLES[key].title if key in SAMPLES else "This server's table",
-        **bound("sample", shown, lambda key: key and session.open_sample(key)),
+        **bound("sample", session.sample_key(), lambda key: key and session.open_sample(key)),
     )
-
-
-def _hosts(titles: dict[str, str]) -> loaded.Loaded | None:
-    return loaded.from_sample(loaded.HOST) if loaded.HOST in titles else None
 
 
 def _paste() -> None:
@@ -54,12 +52,12 @@ def _paste() -> None:
 
 def choose_target(data: Dataset) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        st.markdown("**2 · Say what to predict**")
+        st.markdown("**2 · Say what to predict**", width="stretch")
         with st.popover("Rows", icon=":material/filter_list:", type="tertiary"):
             segment.controls(data)
         with st.popover("Folds", icon=":material/view_week:", type="tertiary"):
             folds.controls(data)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True):
         st.selectbox(
             "Target",
             list(session.in_use().columns),
@@ -67,12 +65,12 @@ def choose_target(data: Dataset) -> None:
             **bound("target", data.target, session.choose_target),
         )
         st.segmented_control(
-            "It holds",
+            "Task",
             list(_TASKS),
             format_func=_TASKS.__getitem__,
             required=True,
-            help="Classes are labels such as yes and no (classification). "
-            "A number is an amount such as a price (regression).",
+            help="Classification predicts a label, such as yes or no. "
+            "Regression predicts an amount, such as a price.",
             **bound("task", data.task, lambda task: session.change(task=task, log_target=None)),
         )
     with st.container(horizontal=True, vertical_alignment="center", height="stretch"):
@@ -107,6 +105,6 @@ def _spread(data: Dataset) -> str:
 
 def summary(data: Dataset) -> None:
     current = session.in_use()
-    name = f"Sample: {current.source.name}" if current.source.sample else current.source.name
+    name = f"The sample “{current.source.name}”" if current.source.sample else current.source.name
     size = f"{counted(len(data.y), 'row')} and {counted(len(data.features), 'column')}"
     show.answer(f"{name} has {size} to predict {data.target} from.", current.about)

@@ -1,4 +1,4 @@
-"""Widgets for choices that are tried before they are kept."""
+"""What the parts of the Upload page share with each other and with the questions."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -15,27 +15,20 @@ T = TypeVar("T")
 _results: WeakKeyDictionary[Dataset, dict[str, Any]] = WeakKeyDictionary()
 
 
-def bound(key: str, shown: Any, change: Callable[[Any], object]) -> dict[str, Any]:
-    """Widget arguments that show a value and pass a new one to `change`, which may refuse it."""
-    widget = f"widget.{key}"
-    if widget not in st.session_state or st.session_state[widget] != shown:
-        st.session_state[widget] = shown
-    return {"key": widget, "on_change": lambda: change(st.session_state[widget])}
-
-
-def file_box(label: str, receive: Callable[[str, bytes], object], **widget: Any) -> None:
+def file_box(
+    label: str, receive: Callable[[str, bytes], object], key: str = "table", **widget: Any
+) -> None:
     """An uploader that hands each file over and is then empty again."""
-    serial = st.session_state.setdefault("files_received", 0)
+    received = f"files_received.{key}"
+    box = f"{key}{st.session_state.setdefault(received, 0)}"
 
     def hand_over() -> None:
-        if file := st.session_state[f"table{serial}"]:
-            st.session_state["files_received"] += 1
+        if file := st.session_state[box]:
+            st.session_state[received] += 1
             receive(file.name, file.getvalue())
 
     most = limits.FILE_MB.most
-    st.file_uploader(
-        label, key=f"table{serial}", on_change=hand_over, max_upload_size=most, **widget
-    )
+    st.file_uploader(label, key=box, on_change=hand_over, max_upload_size=most, **widget)
 
 
 def remedy_buttons(

@@ -5,17 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
+from featsel_core.arrays import Floats
 from featsel_core.data import names
 from featsel_core.data.audit.copies import Repeats
+from featsel_core.data.audit.encoded import Encoded
 from featsel_core.data.audit.leaks import leaks
 from featsel_core.data.audit.redundancy import redundancy
 from featsel_core.data.audit.structure import structure
-from featsel_core.data.audit.table import Table
-from featsel_core.data.cells import label
 from featsel_core.data.choices import Choices
 from featsel_core.data.columns import Columns
 from featsel_core.data.findings import Finding, Question, Remedy
 from featsel_core.data.roles import Role
+from featsel_core.data.series import label
 from featsel_core.data.target import Outcome
 from featsel_core.messages import Notice, counted, listed
 
@@ -30,7 +31,7 @@ class Audit:
 
     def __init__(
         self,
-        table: Table,
+        table: Encoded,
         outcome: Outcome,
         columns: Columns,
         roles: Sequence[Role],
@@ -93,7 +94,7 @@ def _repeated_rows(repeats: Repeats, choices: Choices) -> list[Finding]:
     return [Finding("duplicate_rows", (), message, remedies)]
 
 
-def _rare_classes(table: Table, choices: Choices) -> list[Finding]:
+def _rare_classes(table: Encoded, choices: Choices) -> list[Finding]:
     if not table.classes:
         return []
     counts = dict(zip(map(label, table.classes), np.bincount(table.y).tolist(), strict=True))
@@ -110,12 +111,12 @@ def _rare_classes(table: Table, choices: Choices) -> list[Finding]:
     return [Finding("rare_class", (table.target,), message, (drop,) if len(common) > 1 else ())]
 
 
-def _skew(table: Table, choices: Choices) -> list[Finding]:
+def _skew(table: Encoded, choices: Choices) -> list[Finding]:
     y = table.y
     if table.classes or choices.log_target or y.min() < 0 or len(y) < 30:
         return []
 
-    def skewness(values: np.ndarray) -> float:
+    def skewness(values: Floats) -> float:
         return float(np.mean(((values - values.mean()) / values.std()) ** 3))
 
     if not skewness(y) > max(_SKEWED, 2 * abs(skewness(np.log(y + (y.min() == 0))))):
@@ -129,7 +130,7 @@ def _skew(table: Table, choices: Choices) -> list[Finding]:
     ]
 
 
-def _fold_column(table: Table, choices: Choices) -> list[Finding]:
+def _fold_column(table: Encoded, choices: Choices) -> list[Finding]:
     return [
         Finding(
             "fold_column",

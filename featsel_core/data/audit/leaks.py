@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data import names
+from featsel_core.data.audit.encoded import Encoded
 from featsel_core.data.audit.neighbours import ranks, resemblance, sample
-from featsel_core.data.audit.table import Table
+from featsel_core.data.audit.sums import exact_sum
 from featsel_core.messages import listed
 
 # The share of the target that one column must explain. An honest predictor seldom comes near.
@@ -20,7 +21,6 @@ _WITH_A_HINT = 0.8  # for a column named after the target, or one that tells by 
 
 _SCREENS = ((96, 0.4), (4000, 0.05))  # rows, and how far short a column may fall on so few
 _FEWEST_ROWS = 20
-_MOST_TERMS = 200  # among more numbers than this, only a sum of two is looked for
 
 
 @dataclass(frozen=True)
@@ -29,11 +29,12 @@ class Leak:
     evidence: str
 
 
-def leaks(table: Table, raw_target: Floats) -> list[Leak]:
+def leaks(table: Encoded, raw_target: Floats) -> list[Leak]:
     """Columns are screened on a few rows, and those that pass are judged on all."""
     if len(table.names) < 2:
         return []
-    found = list(_sums(table, raw_target))
+    added, taken = exact_sum(table, raw_target)
+    found = [_sum_leak(added, taken, table.target)] if added or taken else []
     if len(table.y) >= _FEWEST_ROWS:
         for leak in (*_bands(table), *_single_columns(table)):
             if not any(leak.columns[0] in other.columns for other in found):
@@ -41,7 +42,14 @@ def leaks(table: Table, raw_target: Floats) -> list[Leak]:
     return found
 
 
-def _single_columns(table: Table) -> Iterator[Leak]:
+def _sum_leak(added: list[str], taken: list[str], target: str) -> Leak:
+    columns = (*added, *taken)
+    formula = " − ".join([" + ".join(added), *taken]).strip()
+    written = formula if len(columns) <= 6 else f"A sum of {listed(columns)}"
+    return Leak(columns, f"{written} equals {target}.")
+
+
+def _single_columns(table: Encoded) -> Iterator[Leak]:
     strict = _OF_A_CLASS if table.classes else _OF_A_NUMBER
     named = _named_after_target(table)
     needed = np.full(len(table.names), strict)
@@ -49,9 +57,9 @@ def _single_columns(table: Table) -> Iterator[Leak]:
     suspects = np.arange(len(table.names))
     for size, slack in _SCREENS:
         rows = _screening_rows(table, size)
-        order = np.argsort(table.cells(rows, suspects), axis=1)
-        explained = resemblance(_comparable(table, rows), order)
-        lenient = np.isnan(table.cells(rows, suspects)).any(axis=1) | (needed[suspects] < strict)
+        cells = table.cells(rows, suspects)
+        explained = resemblance(_comparable(table, rows), np.argsort(cells, axis=1))
+        lenient = np.isnan(cells).any(axis=1) | (needed[suspects] < strict)
         suspects = suspects[explained >= np.where(lenient, _WITH_A_HINT, strict) - slack]
         if not len(suspects):
             return
@@ -75,12 +83,12 @@ def _single_columns(table: Table) -> Iterator[Leak]:
             yield Leak((name,), f"{name} alone explains {amount} of {table.target}{hint}.")
 
 
-def _comparable(table: Table, rows: Ints) -> NDArray[Any]:
+def _comparable(table: Encoded, rows: Ints) -> NDArray[Any]:
     """The target such that a few extreme rows cannot decide."""
     return table.y[rows] if table.classes else ranks(table.y[rows])
 
 
-def _screening_rows(table: Table, size: int) -> Ints:
+def _screening_rows(table: Encoded, size: int) -> Ints:
     """For classes, equal shares of the commonest, so that a rare class cannot hide a leak."""
     if not table.classes:
         return sample(len(table.y), size)
@@ -90,13 +98,13 @@ def _screening_rows(table: Table, size: int) -> Ints:
     return rows[sample(len(rows), len(rows))]
 
 
-def _separable_by_chance(table: Table) -> bool:
+def _separable_by_chance(table: Encoded) -> bool:
     """Whether the classes are so small that one of so many columns might sort them by luck."""
     counts = np.bincount(table.y)
     return bool(-counts @ np.log(counts / len(table.y)) < np.log(1e4 * len(table.names)))
 
 
-def _named_after_target(table: Table) -> list[int]:
+def _named_after_target(table: Encoded) -> list[int]:
     """Columns that share with the target a word that few others have: "motor_UPDRS", "Y2"."""
     folded = [name.casefold() for name in table.names]
     most = max(1, (len(folded) - 1) // 6)
@@ -109,7 +117,7 @@ def _named_after_target(table: Table) -> list[int]:
     return named
 
 
-def _bands(table: Table) -> Iterator[Leak]:
+def _bands(table: Encoded) -> Iterator[Leak]:
     """Columns made by cutting a numeric target into ranges, such as a price band."""
     if table.classes:
         return
@@ -132,55 +140,3 @@ def _bands(table: Table) -> Iterator[Leak]:
         ):
             name = table.names[j]
             yield Leak((name,), f"{name} is {table.target} cut into ranges.")
-
-
-def _sums(table: Table, target: Floats) -> Iterator[Leak]:
-    """Columns whose sum, with some perhaps subtracted, is the target in every row."""
-    if table.classes or len(target) < 10:
-        return
-    rows = sample(len(target), 2 * min(len(table.names), _MOST_TERMS) + 20)
-    numbers = np.flatnonzero(table.level_counts == 0)
-    cells = np.nan_to_num(table.cells(rows, numbers))
-    if len(numbers) <= min(_MOST_TERMS, len(rows) - 5):
-        signs = _signs_by_least_squares(cells, target[rows])
-    else:
-        signs = _signs_of_a_pair(cells, target[rows])
-    terms = np.flatnonzero(signs)
-    if len(terms) < 2:
-        return
-    total = np.nan_to_num(table.x[:, numbers[terms]]) @ signs[terms]
-    if np.mean(np.abs(total - target) <= 1e-3 * target.std()) >= 0.95:
-        added, taken = ([table.names[j] for j in numbers[signs == sign]] for sign in (1, -1))
-        formula = " − ".join([" + ".join(added), *taken]).strip()
-        formula = formula if len(terms) <= 6 else f"A sum of {listed([*added, *taken])}"
-        yield Leak((*added, *taken), f"{formula} equals {table.target}.")
-
-
-def _signs_by_least_squares(cells: Floats, target: Floats) -> Floats:
-    centred = cells - cells.mean(axis=1, keepdims=True)
-    scale = np.maximum(np.abs(centred).max(axis=1), 1e-150)
-    centred /= scale[:, None]
-    gram = centred @ centred.T + 1e-9 * np.eye(len(cells))
-    weights = np.linalg.solve(gram, centred @ (target - target.mean())) / scale
-    signs = np.where(np.abs(np.abs(weights) - 1) < 0.1, np.sign(weights), 0)
-    exact = np.allclose(signs @ cells, target, rtol=0, atol=1e-3 * target.std())
-    return signs if exact else _signs_of_a_pair(cells, target)
-
-
-def _signs_of_a_pair(cells: Floats, target: Floats) -> Floats:
-    """If a ± b is the target then so are their weighted totals, and totals can be looked up."""
-    signs = np.zeros(len(cells))
-    if len(cells) < 2:
-        return signs
-    weights = np.random.default_rng(0).standard_normal(len(target))
-    totals = cells @ weights
-    signed = np.concatenate([totals, -totals])
-    order, wanted = np.argsort(signed), target @ weights - totals
-    after = np.searchsorted(signed[order], wanted).clip(1, len(order) - 1)
-    around = order[np.stack([after - 1, after])]
-    misses = np.abs(signed[around] - wanted)
-    side, first = np.unravel_index(misses.argmin(), misses.shape)
-    subtracted, second = divmod(around[side, first], len(cells))
-    signs[first], signs[second] = 1, -1 if subtracted else 1
-    close = np.abs(signs @ cells - target) <= 1e-3 * target.std()
-    return signs * (close.mean() >= 0.9 and cells[signs != 0].any(axis=1).all())

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from featsel_core.arrays import Floats, Ints
+from featsel_core.data.audit.encoded import Encoded
 from featsel_core.data.audit.neighbours import sample
-from featsel_core.data.audit.table import Table
 from featsel_core.data.findings import Finding, Remedy
 from featsel_core.messages import counted, listed
 
@@ -16,7 +16,7 @@ _MOST_COLUMNS = 500  # for collinearity, whose cost grows with the cube
 _EXACT = 1e-10  # the share of a column's variance left unexplained
 
 
-def redundancy(table: Table) -> list[Finding]:
+def redundancy(table: Encoded) -> list[Finding]:
     twins = _twins(table)
     later = [j for same in twins for j in same[1:]]
     numbers = np.setdiff1d(np.flatnonzero(table.level_counts == 0), later)
@@ -48,7 +48,7 @@ def redundancy(table: Table) -> list[Finding]:
     return findings
 
 
-def _twins(table: Table) -> list[list[int]]:
+def _twins(table: Encoded) -> list[list[int]]:
     """Sets of equal numbers, and of categories that differ only in their labels."""
 
     def content(j: int, values: Floats) -> bytes:
@@ -64,7 +64,7 @@ def _twins(table: Table) -> list[list[int]]:
     return [same for same in twins.values() if len(same) > 1]
 
 
-def _relations(table: Table, numbers: Ints) -> Iterator[list[int]]:
+def _relations(table: Encoded, numbers: Ints) -> Iterator[list[int]]:
     """Sets of numbers of which the last is a linear function of the others."""
     if not 1 < len(numbers) <= _MOST_COLUMNS:
         return

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from featsel_core.arrays import Floats, Ints
+from featsel_core.arrays import Ints, Mask
 from featsel_core.data import names
+from featsel_core.data.audit.encoded import Encoded
 from featsel_core.data.audit.neighbours import ranks, resemblance, sample
-from featsel_core.data.audit.table import Table
 from featsel_core.data.columns import Columns
 from featsel_core.data.findings import Question, Remedy
 from featsel_core.data.roles import Role
@@ -23,7 +23,7 @@ _FINGERPRINT = 0.97  # the resemblance of a feature that hardly changes within a
 _SHUFFLE = Remedy("No, shuffle the rows", {"independent": True})
 
 
-def structure(table: Table, columns: Columns, roles: Sequence[Role]) -> list[Question]:
+def structure(table: Encoded, columns: Columns, roles: Sequence[Role]) -> list[Question]:
     """At most one question, since folds can follow one column only."""
     signs = [*_groups(table, columns, roles), *_times(table, columns)]
     if not signs:
@@ -45,7 +45,7 @@ def structure(table: Table, columns: Columns, roles: Sequence[Role]) -> list[Que
                 "the future, a model must be tested on rows later than those it learnt from, or "
                 "the score will be too good."
             )
-        filled = {"segment": {name: _filled(columns, j)}} if np.isnan(values).any() else {}
+        filled = {"segment": {name: {}}} if np.isnan(values).any() else {}
         label = "Yes, hold out whole groups" if kind == "groups" else "Yes, test on later rows"
         remedies.append(Remedy(label, {kind: name, **filled}))
     about = tuple(columns.names[j] for _, _, j in best.values())
@@ -59,13 +59,8 @@ def structure(table: Table, columns: Columns, roles: Sequence[Role]) -> list[Que
     ]
 
 
-def _filled(columns: Columns, j: int) -> object:
-    """The segment of the rows where column j has a value."""
-    return [str(label) for label in columns.labels[j]] if j in columns.labels else {}
-
-
 def _groups(
-    table: Table, columns: Columns, roles: Sequence[Role]
+    table: Encoded, columns: Columns, roles: Sequence[Role]
 ) -> Iterator[tuple[float, str, int]]:
     rows = len(table.y)
     numbered = columns.whole_ends & (columns.high - columns.low >= _FEWEST_GROUPS - 1)
@@ -103,7 +98,7 @@ def _is_quantity(columns: Columns, j: int, group: Ints) -> bool:
     return names.says_measurement(columns.names[j]) or not dense or runs > 2 * count
 
 
-def _within_groups(group: Ints, unit: Ints) -> tuple[Ints, np.ndarray]:
+def _within_groups(group: Ints, unit: Ints) -> tuple[Ints, Mask]:
     """Rows in order of group, and which neighbours share a group without being copies."""
     rows = sample(len(group), 10 * _MOST_ROWS)
     order = rows[np.argsort(group[rows], kind="stable")]
@@ -111,7 +106,7 @@ def _within_groups(group: Ints, unit: Ints) -> tuple[Ints, np.ndarray]:
     return order, same & (np.diff(unit[order]) != 0)
 
 
-def _target_resemblance(table: Table, order: Ints, pairs: np.ndarray) -> float:
+def _target_resemblance(table: Encoded, order: Ints, pairs: Mask) -> float:
     y = table.y[order]
     return float(resemblance(y if table.classes else ranks(y), np.arange(len(order)), pairs))
 
@@ -120,7 +115,7 @@ def _noticeable(pairs: int) -> float:
     return max(_ALIKE, 3 / np.sqrt(pairs))
 
 
-def _has_fingerprint(table: Table, name: str, order: Ints, pairs: np.ndarray) -> bool:
+def _has_fingerprint(table: Encoded, name: str, order: Ints, pairs: Mask) -> bool:
     """Whether a number tells the groups apart and hardly changes within one, as a subject's age."""
     first = np.flatnonzero(pairs)[sample(int(pairs.sum()), 500)]
     numbers = np.flatnonzero(table.level_counts == 0)
@@ -132,7 +127,7 @@ def _has_fingerprint(table: Table, name: str, order: Ints, pairs: np.ndarray) ->
     )
 
 
-def _times(table: Table, columns: Columns) -> Iterator[tuple[float, str, int]]:
+def _times(table: Encoded, columns: Columns) -> Iterator[tuple[float, str, int]]:
     head = columns.values[:64]
     rising = columns.numbers & (head[1:] >= head[:-1]).all(axis=0)
     clocks = [
@@ -141,7 +136,7 @@ def _times(table: Table, columns: Columns) -> Iterator[tuple[float, str, int]]:
         if names.says_time(columns.names[j]) and (np.diff(columns.values[:, j]) >= 0).all()
     ]
     for j in [*columns.dates, *clocks]:
-        moments: Floats = columns.values[:, j]
+        moments = columns.values[:, j]
         rows = sample(len(moments), _MOST_ROWS)
         rows = rows[~np.isnan(moments[rows])]
         if len(rows) < max(30, 0.8 * min(len(moments), _MOST_ROWS)):

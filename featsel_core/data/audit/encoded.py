@@ -12,7 +12,7 @@ from featsel_core.data.folds import FoldPlan
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Encoded:
     """The attributes of a Dataset, under the same names."""
 
     target: str
