@@ -97,15 +97,15 @@ class Visitor:
         reply = ForwardMsg.FromString(await self.socket.recv())
         kind = reply.WhichOneof("type")
         if kind == "new_session":
-            self.id = reply.new_session.initialize.session_id
-            if not reply.new_session.fragment_ids_this_run:
-                self.elements, self.poll = [], None
+            self.id, self._drawn, self._asked = reply.new_session.initialize.session_id, [], None
+        elif kind == "script_finished" and reply.script_finished == reply.FINISHED_SUCCESSFULLY:
+            self.elements, self.poll = self._drawn, self._asked
         elif kind == "auto_rerun":
-            self.poll = reply.auto_rerun
+            self._asked = reply.auto_rerun
         elif kind == "page_info_changed":
             self.query = reply.page_info_changed.query_string
         elif kind == "delta" and reply.delta.HasField("new_element"):
-            self.elements.append(element := reply.delta.new_element)
+            self._drawn.append(element := reply.delta.new_element)
             if element.HasField("exception") or "a fault of ours" in element.text.body:
                 self.errors.append(f"{self.page}?{self.query}: {element}")
         return reply

@@ -5,6 +5,8 @@ import os
 import sys
 from pathlib import Path
 
+from featsel_core.data.limits import FILE_MB
+
 _PACKAGE = Path(__file__).parent
 SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent  # a wheel, or a clone
 
@@ -28,5 +30,6 @@ def main() -> None:
 
     from streamlit.web import cli
 
+    os.environ.setdefault("STREAMLIT_SERVER_MAX_UPLOAD_SIZE", str(FILE_MB.most))
     sys.argv = ["streamlit", "run", str(SITE / "app.py"), *for_streamlit]
     cli.main()
