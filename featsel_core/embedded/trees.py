@@ -26,6 +26,12 @@ NOTHING_LEARNED = Notice(
     "Nothing was learned: the trees never split, so every score is 0. There may be too few rows "
     "for these settings, or no column that parts them.",
 )
+NOTHING_CLEAR = Notice(
+    "nothing_clear",
+    (),
+    "Shuffling no single column clearly worsens the predictions. Either none helps, or the rows "
+    "are too few to tell which of so many do.",
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -66,6 +72,8 @@ class TreeMethod(Method):
             zeros = np.zeros(len(data.names))
             scores = replace(scores, permutation=Importance(zeros, zeros, 0))
             notices.append(NOTHING_LEARNED)
+        elif not scores.permutation.clear().any():
+            notices.append(NOTHING_CLEAR)
         return self.ranking(scores, notices)
 
     def ranking(self, scores: TreeScores, notices: Sequence[Notice]) -> Ranking:

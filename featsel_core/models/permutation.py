@@ -49,7 +49,7 @@ class Shuffles:
     """Adds up the rises in loss over trees and their unseen rows. One thread's own."""
 
     def __init__(self, data: Dataset, coded: Coded, loss: int, repeats: int = 1) -> None:
-        self.coded, self.loss, self.block = coded, loss, _blocks(data)
+        self.coded, self.loss, self.block = coded, loss, related(data) % MOST_BLOCKS
         self.shifts = data.rng("shifts").random((len(coded.codes), repeats))
         self.rises = np.zeros((self.block.max() + 1, len(coded.codes)), dtype=np.int64)
         self.rows = np.zeros(len(self.rises), dtype=np.int64)
@@ -124,14 +124,12 @@ def loss_rises(model: Predictor, unseen: Dataset, repeats: int = 1) -> Floats:
     return rises / repeats
 
 
-def _blocks(data: Dataset) -> Ints:
-    """Sets of rows that share no copy, group or stretch of time with another set."""
+def related(data: Dataset) -> Ints:
+    """For each row, a number from 0 that it shares with its copies, group or stretch of time."""
     if data.plan.kind == "column":
-        return np.arange(len(data.y)) % MOST_BLOCKS
+        return np.arange(len(data.y))
     unit = np.unique(data.plan.unit, return_inverse=True)[1]
-    if data.plan.kind == "time":
-        return unit * TIME_BLOCKS // (unit.max() + 1)
-    return unit % MOST_BLOCKS
+    return unit * TIME_BLOCKS // (unit.max() + 1) if data.plan.kind == "time" else unit
 
 
 @kernel

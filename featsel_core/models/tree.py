@@ -3,13 +3,11 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.dataset import Dataset
-from featsel_core.messages import DataError
 from featsel_core.models import nodes
 from featsel_core.models.bins import GAP, Bins
 from featsel_core.models.growing import Coded, grow
@@ -60,36 +58,6 @@ class Tree:
         levels = self.left_levels.get(node)
         left = column <= self.threshold[node] if levels is None else np.isin(column, levels)
         return np.where(np.isnan(column), self.gaps_left[node], left)
-
-    def to_json(self) -> dict[str, Any]:
-        """Lists and dicts of finite numbers, for `json.dumps`."""
-        arrays = {
-            name: array.tolist() for name, array in vars(self).items() if name != "left_levels"
-        }
-        return arrays | {"left_levels": {str(n): v.tolist() for n, v in self.left_levels.items()}}
-
-    @classmethod
-    def from_json(cls, saved: Mapping[str, Any], features: int) -> "Tree":
-        """Read what `to_json` gave for a table of `features` columns, or raise a DataError."""
-        kinds = {"feature": np.int64, "left": np.int64, "gaps_left": bool}
-        kinds |= dict.fromkeys(("threshold", "value", "cover"), float)
-        damaged = DataError("The saved tree is damaged. Fit it and save it again.")
-        try:
-            arrays = {name: np.array(saved[name], dtype=kind) for name, kind in kinds.items()}
-            levels = {int(n): np.array(v, dtype=np.int64) for n, v in saved["left_levels"].items()}
-            tree, count = cls(left_levels=levels, **arrays), len(arrays["feature"])
-        except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
-            raise damaged from error
-        for name, array in arrays.items():
-            shape = array.shape[:1] if name == "value" else array.shape
-            if shape != (count,) or not np.isfinite(array).all():
-                raise damaged
-        splits = np.flatnonzero(tree.feature != LEAF)
-        children = np.sort(np.concatenate([[0], tree.left[splits], tree.left[splits] + 1]))
-        is_tree = np.array_equal(children, np.arange(count)) and (tree.left[splits] > splits).all()
-        if not is_tree or tree.feature.min() < LEAF or tree.feature.max() >= features:
-            raise damaged
-        return tree
 
     @classmethod
     def of(cls, trees: Nodes, bins: Bins, value: Floats, index: int = 0) -> "Tree":

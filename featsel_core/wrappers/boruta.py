@@ -9,8 +9,10 @@ from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.sampling import sampled
 from featsel_core.messages import Notice, counted, listed
+from featsel_core.models.bins import Codes
 from featsel_core.models.forest import Settings, enough_trees, forest_seconds, plant
 from featsel_core.models.growing import Coded, steady_leaf
+from featsel_core.models.permutation import related
 from featsel_core.options import option
 from featsel_core.selection import Ranking
 from featsel_core.work import stage
@@ -135,8 +137,7 @@ the same rows, so the luckiest of many noise columns is sometimes confirmed too.
     ) -> Floats:
         """The importance of the columns in play, then of the shadows."""
         both = coded.only(np.concatenate([playing, shadows]))
-        copies = both.codes[len(playing) :]
-        data.rng("shadows", seed).permuted(copies, axis=1, out=copies)
+        _shuffle(both.codes[len(playing) :], related(data), data.rng("shadows", seed))
         settings = Settings(self._trees(data), min_leaf=steady_leaf(len(data.y)), seed=seed)
         with stage(0.0, 0.8):
             forest = plant(data, both, settings)
@@ -153,3 +154,16 @@ the same rows, so the luckiest of many noise columns is sometimes confirmed too.
 
     def _trees(self, data: Dataset) -> int:
         return self.trees or enough_trees(*data.x.shape, LEAST_TREES)
+
+
+def _shuffle(shadows: Codes, block: Ints, rng: np.random.Generator) -> None:
+    """Move each feature's codes to other rows, a block of related rows at a time.
+
+    A column that is constant within groups meets the target by chance far more than one that is
+    not, and so must its shadow.
+    """
+    place = rng.permutation(block.max() + 1)[block]
+    lenders, takers = np.lexsort((rng.random(len(block)), place)), np.argsort(block, kind="stable")
+    starts = np.flatnonzero(np.diff(place[lenders], prepend=-1))
+    for shadow, start in zip(shadows, rng.choice(starts, len(shadows)), strict=True):
+        shadow[takers] = shadow[np.concatenate([lenders[start:], lenders[:start]])]

@@ -1,0 +1,20 @@
+"""A drawn tree with its depth and downloads, for any page."""
+
+import streamlit as st
+
+from featsel_core.charts.tree import tree_svg
+from featsel_core.data.dataset import Dataset
+from featsel_core.export.pdf import svg_to_pdf
+from featsel_core.models.tree import Tree
+from featsel_ui import controls, show
+
+USUAL_DEPTH, MOST_DEPTH = 3, 8
+
+
+def show_tree(tree: Tree, data: Dataset, key: str, *, boosted: bool = False) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        depth = controls.slider("Questions to draw", f"{key}.depth", 1, MOST_DEPTH, USUAL_DEPTH)
+        svg = tree_svg(tree, data, depth, boosted=boosted)
+        show.download("SVG", lambda: svg, f"{key}.svg")
+        show.download("PDF", lambda: svg_to_pdf(svg), f"{key}.pdf")
+    st.image(svg, alt="The tree's questions, from the first on the left to the last on the right")
