@@ -1,6 +1,6 @@
 """Going through the columns one by one or a block at a time, with progress."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -10,14 +10,19 @@ from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
 
 T = TypeVar("T")
+R = TypeVar("R")
 
-_ROWS_WORTH_THREADS = 4000  # on shorter columns, threads only queue for the interpreter
+_SECONDS_WORTH_THREADS = 2e-4  # for quicker tasks, threads only queue for the interpreter
 
 
-def by_column(function: Callable[[int], T], data: Dataset) -> list[T]:
-    """`function` of each feature's position, with progress, on all cores where that pays."""
-    spread = work.parallel if len(data.y) >= _ROWS_WORTH_THREADS else work.each
-    return spread(function, range(len(data.names)))
+def spread(function: Callable[[T], R], tasks: Sequence[T], seconds_each: float) -> list[R]:
+    """Map with progress, on all cores where that pays."""
+    return (work.parallel if seconds_each >= _SECONDS_WORTH_THREADS else work.each)(function, tasks)
+
+
+def by_column(function: Callable[[int], R], data: Dataset) -> list[R]:
+    """`function` of each feature's position, for work about as heavy as sorting the column."""
+    return spread(function, range(len(data.names)), 4e-8 * len(data.y))
 
 
 def by_block(function: Callable[[Floats], Floats], x: Floats) -> Floats:

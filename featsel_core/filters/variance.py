@@ -54,7 +54,7 @@ A number with gaps is ranked by its variance times the share of rows that are fi
             score=score,
             order_by=np.where(flat, -1.0, score * (1 - data.gaps / rows)),
             kept=~flat,
-            rule=f"all but near-constants, which have one value in over {NEAR_CONSTANT:.0%} of rows",
+            rule=f"all but near-constants, with one value in over {NEAR_CONSTANT:.0%} of rows",
             columns={"near_constant": flat},
         )
 

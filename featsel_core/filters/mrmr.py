@@ -1,0 +1,127 @@
+"""Minimum redundancy, maximum relevance: pick columns that add to those already picked."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from featsel_core import work
+from featsel_core.arrays import Floats
+from featsel_core.data.dataset import Dataset
+from featsel_core.filters.explained import explained
+from featsel_core.filters.mutual_information import MutualInformation
+from featsel_core.filters.tails import LEAST_UNEXPLAINED
+from featsel_core.messages import Notice
+from featsel_core.models.association import Associations
+from featsel_core.options import option
+from featsel_core.selection import Method, Ranking
+
+LEAST_REDUNDANCY = 1e-3  # keeps the quotient finite
+_COLUMNS_A_PICK = 12  # up to this many, one product for all pairs beats one for each pick
+
+
+@dataclass(frozen=True, kw_only=True)
+class MRMR(Method):
+    title = "mRMR"
+    family = "filter"
+    summary = "Does the column tell you something that the columns picked before it do not?"
+    explanation = r"""
+**Minimum redundancy, maximum relevance** picks columns one at a time. A column's **relevance**
+$R$ is its correlation with the target, and its **redundancy** $D$ its correlation with the columns
+already picked. Both run from 0 to 1 for any mix of types, and allow for a category's many levels.
+The next pick is the column with the highest score:
+
+| Trade-off | Redundancy $D$ | Score |
+|---|---|---|
+| Closest pick | with the most similar pick | $R^2\,(1-D^2)$ |
+| Quotient (Ding and Peng's FCQ) | mean over the picks | $\frac{R^2}{1-R^2} \,/\, D$ |
+| Difference | mean over the picks | $R - D$ |
+
+With the first, a copy of a picked column scores 0 and so does noise. In the classic two a copy's
+redundancy fades as picks are added, and noise can win by being like nothing else.
+
+Relevance by **mutual information** $I$ sees curves too: $R^2 = 1-e^{-2I}$.
+
+**Default cut.** The first ten picks, which is a convention and not a test.
+
+**Pitfalls.** It misses columns that matter only together. Of two near-copies, which one is picked
+can be down to luck.
+"""
+
+    scheme: str = option(
+        "closest",
+        "Trade-off",
+        "How redundancy is set against relevance; see “How it works”.",
+        choices={"closest": "Closest pick", "quotient": "Quotient", "difference": "Difference"},
+    )
+    relevance: str = option(
+        "correlation",
+        "Relevance",
+        "Mutual information sees curves too, but is noisier.",
+        choices={"correlation": "Correlation", "information": "Mutual information"},
+    )
+    picks: int = option(
+        50,
+        "Columns to pick in turn",
+        "The others are ranked by what they would add to these.",
+        span=(1, 200),
+        limits=(1, 100_000),
+    )
+
+    def rank(self, data: Dataset) -> Ranking:
+        with work.stage(0, 0.4):
+            relevance = np.round(self._relevance(data), 12)
+        features, waiting = len(relevance), data.varies.copy()
+        associations = Associations.of(data)
+        work.report(0.6)
+        narrow = features <= _COLUMNS_A_PICK * self.picks
+        row = associations.matrix().__getitem__ if narrow else associations.row
+
+        score, redundancy, total, highest, turn = np.zeros((5, features))
+        closest, turns = np.full(features, -1), min(self.picks, int(waiting.sum()))
+        score[:] = self._merit(relevance, redundancy, first=True)
+        for picked in range(1, turns + 1):
+            pick = int(np.argmax(np.where(waiting, score, -np.inf)))
+            waiting[pick], turn[pick] = False, picked
+            alike = np.round(row(pick), 12)
+            total += alike
+            closest[waiting & (alike > highest)] = pick
+            highest = np.maximum(highest, alike)
+            redundancy[waiting] = (highest if self.scheme == "closest" else total / picked)[waiting]
+            score[waiting] = self._merit(relevance, redundancy)[waiting]
+            work.report(0.6 + 0.4 * picked / turns)
+
+        notices = []
+        if waiting.any():
+            message = f"The first {turns} are picked in turn, and the rest ranked against those."
+            notices.append(Notice("picks", (), message))
+        return Ranking(
+            measure="Relevance left after redundancy",
+            score=score,
+            order_by=-np.where(turn > 0, turn, turns + 1),
+            columns={
+                "relevance": np.sqrt(relevance),
+                "redundancy": redundancy,
+                "most_like": [data.names[j] if j >= 0 else "" for j in closest],
+            },
+            notices=notices,
+        )
+
+    def _relevance(self, data: Dataset) -> Floats:
+        """As a share of the target's variance."""
+        if self.relevance == "correlation":
+            return explained(data).adjusted
+        return -np.expm1(-2 * np.maximum(MutualInformation().estimates(data), 0))
+
+    def _merit(self, relevance: Floats, redundancy: Floats, first: bool = False) -> Floats:
+        if self.scheme == "closest":
+            return relevance * (1 - redundancy**2)
+        if self.scheme == "difference":
+            return np.sqrt(relevance) - redundancy
+        odds = relevance / np.maximum(1 - relevance, LEAST_UNEXPLAINED)
+        return odds if first else odds / np.maximum(redundancy, LEAST_REDUNDANCY)
+
+    def seconds(self, data: Dataset) -> float:
+        terms = np.clip(data.level_counts - 1, 1, 100).sum()
+        products = min(terms, _COLUMNS_A_PICK * self.picks)
+        relevance = MutualInformation().seconds(data) if self.relevance == "information" else 0
+        return 2e-3 + relevance + len(data.y) * terms * (8e-9 + 2e-11 * products)
