@@ -96,28 +96,31 @@ def _inflation(trials: Trials) -> Floats:
     predicted = np.concatenate(held_out_predictions(fit_linear, data))
     errors = trials.responses()[tested] - predicted.reshape(len(tested), -1)
     errors -= errors.mean(axis=0)
-    if plan.kind == "time":
-        shared = np.average(_persistence(errors, plan.unit[tested]), weights=_shares(errors))
-        shared = np.clip(shared * _persistence(trials.terms, plan.unit), 0, 0.999)
-        inflation = (1 + shared) / (1 - shared)
-    else:
-        shared = np.average(_clustering(errors, plan.unit[tested]), weights=_shares(errors))
-        others = np.mean(np.bincount(plan.unit)[plan.unit]) - 1
-        correlation = np.clip(shared / others, 0, 1) if others else 0.0
-        inflation = 1 + correlation * np.maximum(_clustering(trials.terms, plan.unit), 0)
-    return np.bincount(trials.design.owner, inflation) / trials.widths
+    if not errors.any():
+        return np.ones(len(data.names))
+    errors /= np.linalg.norm(errors)
+    factors = (_bartlett if plan.kind == "time" else _moulton)(
+        trials.terms, errors, plan.unit, tested
+    )
+    return np.bincount(trials.design.owner, np.maximum(factors, 1)) / trials.widths
 
 
-def _shares(columns: Floats) -> Floats:
-    return np.maximum(np.einsum("ij,ij->j", columns, columns), 1e-300)
+def _bartlett(terms: Floats, errors: Floats, moment: Ints, tested: Ints) -> Floats:
+    """The sum over all lags of each term's autocorrelation times the errors', by their spectra."""
+    order, length = np.argsort(moment, kind="stable"), 2 * len(terms)
+    in_time = errors[np.argsort(moment[tested], kind="stable")]
+    power = np.sum(np.abs(np.fft.fft(in_time, length, axis=0)) ** 2, axis=1)
+    shared = [np.abs(np.fft.fft(term[order], length)) ** 2 @ power for term in terms.T]
+    return np.array(shared) / (length * len(terms))
 
 
-def _persistence(columns: Floats, moment: Ints) -> Floats:
-    """Each centred column's correlation with itself one row earlier in time."""
-    order = np.argsort(moment, kind="stable")
-    return np.array([c[order[1:]] @ c[order[:-1]] for c in columns.T]) / _shares(columns)
+def _moulton(terms: Floats, errors: Floats, group: Ints, tested: Ints) -> Floats:
+    """1 + (other rows in a group) · (each term's correlation within groups) · (the errors')."""
 
+    def squared_totals(column: Floats, group: Ints) -> float:
+        return np.sum(np.bincount(group, column) ** 2)
 
-def _clustering(columns: Floats, group: Ints) -> Floats:
-    """Each centred column's correlation within groups, times the other rows in a row's group."""
-    return np.array([np.sum(np.bincount(group, c) ** 2) for c in columns.T]) / _shares(columns) - 1
+    others = np.mean(np.bincount(group)[group]) - 1
+    alike = (sum(squared_totals(column, group[tested]) for column in errors.T) - 1) / (others or 1)
+    shared = np.array([squared_totals(term, group) for term in terms.T]) / len(terms) - 1
+    return 1 + np.clip(alike, 0, 1) * shared

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
+import pandas as pd
 
 from featsel_core.arrays import Floats, Ints, rounded
 from featsel_core.data.dataset import Dataset
@@ -40,6 +41,17 @@ class BestSubsetPath(SearchPath):
 
     def forward_columns(self, size: int) -> list[str]:
         return [self.names[j] for j in self.forward[:size]]
+
+    def beside_forward(self) -> pd.DataFrame:
+        """A row a size: the two fits, and the columns on which the two subsets differ."""
+        pairs = [({*self.columns(size)}, {*self.forward_columns(size)}) for size in self.sizes]
+        columns = {
+            "best R²": self.explained,
+            "forward R²": self.explained_forward,
+            "only in best": [", ".join(sorted(best - forward)) for best, forward in pairs],
+            "only in forward": [", ".join(sorted(forward - best)) for best, forward in pairs],
+        }
+        return pd.DataFrame(columns, pd.Index(self.sizes, name="size"))
 
 
 @dataclass(frozen=True, kw_only=True)

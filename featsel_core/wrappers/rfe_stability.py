@@ -1,11 +1,11 @@
 """How much the order of recursive feature elimination changes from one sample to the next."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from featsel_core.arrays import Floats, Ints
+from featsel_core.arrays import Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError
 from featsel_core.models.criteria import LIKELIHOOD_PENALTY
@@ -14,7 +14,6 @@ from featsel_core.work import Progress, parallel, running
 from featsel_core.wrappers.rfe import RFE, elimination
 
 RESAMPLES = 30
-PENALTY_A_ROW = 0.1
 _STRETCHES = 20  # of time, resampled whole
 
 
@@ -34,9 +33,10 @@ class Orders:
         counts, resamples = (self.ranks <= size).sum(), len(self.ranks)
         return float((counts * (counts - 1)).sum() / (counts.sum() * (resamples - 1)))
 
-    def quantiles(self, shares: tuple[float, ...] = (0.1, 0.5, 0.9)) -> Floats:
-        """Shares by columns."""
-        return np.quantile(self.ranks.to_numpy(), shares, axis=0)
+    def spread(self) -> pd.DataFrame:
+        """Each column's median rank, and the ranks that hold eight resamples in ten."""
+        quantiles = np.quantile(self.ranks.to_numpy(), [0.1, 0.5, 0.9], axis=0)
+        return pd.DataFrame(quantiles.T, self.ranks.columns, ["low", "median", "high"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,19 +57,17 @@ def order_stability(
     """Eliminate on the same bootstrap samples by least squares and by ridge.
 
     For classes the two are logistic regression without and with a ridge penalty. `method` gives
-    the pinned columns and the step. `penalty` is ridge's λ on standardised columns; by default it
-    halves the fit along any direction with a tenth of one column's variance.
+    the pinned columns and the step. `penalty` is ridge's λ on standardised columns.
     """
     if resamples < 2:
         raise DataError(f"resamples must be 2 or more, not {resamples!r}.")
-    method = method or RFE()
-    weight = 0.25 if data.classes else 1.0  # a row's largest weight in a logistic fit
-    penalty = PENALTY_A_ROW * weight * len(data.y) if penalty is None else penalty
-    models = {"Least squares": ("ols", 0.0), "Ridge": ("ridge", penalty)}
+    penalty = usual_penalty(data) if penalty is None else penalty
+    method = replace(method or RFE(), penalty=penalty)
+    models = {"Least squares": ("ols", 0.0), "Ridge": ("ridge", method.penalty)}
     if data.classes:
         models = {
             "Plain logistic": ("logistic", LIKELIHOOD_PENALTY),
-            "Ridge logistic": ("logistic", penalty),
+            "Ridge logistic": ("logistic", method.penalty),
         }
     pinned, free = method.searched(data)
     searched = np.union1d(pinned, free)
@@ -87,6 +85,12 @@ def order_stability(
         Orders(title, pd.DataFrame(found[:, at], columns=names)) for at, title in enumerate(models)
     )
     return OrderStability(plain, ridge, penalty)
+
+
+def usual_penalty(data: Dataset) -> float:
+    """It halves the fit along any direction that has a tenth of one column's variance."""
+    weight = 0.25 if data.classes else 1.0  # a row's largest weight in a logistic fit
+    return 0.1 * weight * len(data.y)
 
 
 def _bootstrap(data: Dataset, rng: np.random.Generator) -> Ints:

@@ -122,7 +122,7 @@ class Search(Wrapper):
         if curve.by_fold.shape[1] == 1:
             at, rule = curve.best, f"the subset with the lowest {_in_a_sentence(curve.measure)}"
         elif self.rule == "best":
-            at, rule = curve.best, "the subset with the lowest cross-validated error"
+            at, rule = curve.best, "the subset with the lowest error"
         else:
             at = curve.within_one_error
             rule = "the smallest subset within one standard error of the lowest error"

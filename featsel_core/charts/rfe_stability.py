@@ -1,0 +1,45 @@
+"""How far each column's rank moves between resamples, least squares beside ridge."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from featsel_core.charts import style
+from featsel_core.wrappers.rfe_stability import OrderStability
+
+MOST_COLUMNS = 15
+
+
+def rank_spread_chart(stability: OrderStability) -> go.Figure:
+    """A dot at the median rank, and a line that covers eight resamples in ten."""
+    plain, ridge = stability.plain.spread(), stability.ridge.spread()
+    names = np.minimum(plain["median"], ridge["median"]).nsmallest(MOST_COLUMNS).index
+    traces = [
+        go.Scatter(
+            name=model,
+            x=ranks["median"].to_numpy(),
+            y=np.arange(len(names)) + shift,
+            error_x={
+                "array": (ranks["high"] - ranks["median"]).to_numpy(),
+                "arrayminus": (ranks["median"] - ranks["low"]).to_numpy(),
+                "width": 0,
+                "thickness": 2.5,
+            },
+            mode="markers",
+            marker={"color": colour, "size": 9, "symbol": symbol},
+            hovertext=[style.text(name) for name in names],
+            hovertemplate="%{hovertext}: median rank %{x}",
+        )
+        for model, ranks, shift, colour, symbol in (
+            (stability.plain.model, plain.loc[names], -0.17, style.ACCENT, "circle"),
+            (stability.ridge.model, ridge.loc[names], 0.17, style.KEPT, "diamond"),
+        )
+    ]
+    many = len(plain) > 100
+    return style.figure(
+        traces,
+        x="Rank in a resample (1 is the last column left)",
+        y=f"Top {len(names)} of {len(plain):,} columns" if len(names) < len(plain) else "Column",
+        xaxis={"type": "log"} if many else {"tick0": 0, "dtick": 1 + len(plain) // 16},
+        yaxis=style.name_axis(names, range=[len(names) - 0.4, -0.6]),
+        height=style.bars_height(round(1.4 * len(names))),
+    )
