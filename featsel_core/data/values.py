@@ -1,35 +1,100 @@
-"""What a column of text holds: numbers, dates or labels."""
+"""What a column of text holds: numbers, dates or labels. The work is done on distinct values."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from featsel_core.data.cells.column import Distinct, Habits, Reading
+from featsel_core.data.cells.dates import date_values, read_dates
+from featsel_core.data.cells.labels import read_labels
+from featsel_core.data.cells.numbers import number_values, read_numbers
 from featsel_core.messages import Notice
+
+_DIGIT = re.compile(r"\d")
+_FEW_TEXTS = 50
 
 
 def typed(
     column: pd.Series, *, decimal: str | None = None, day_first: bool | None = None
 ) -> tuple[pd.Series, list[Notice]]:
-    """The column as numbers, dates or tidy labels, and what the user should know of that."""
-    if not pd.api.types.is_string_dtype(column):
+    """A text column as numbers, dates or tidy labels, and what the user should know of that.
+
+    `decimal` and `day_first` settle the likes of 1.234 and 01/02/2024 where the column itself
+    does not. A column that is not text comes back as it is, and typing twice changes nothing.
+    """
+    if column.dtype != object and not isinstance(column.dtype, pd.StringDtype):
         return column, []
-    text = column.str.strip().replace(["", "?"], None)
-    numbers = pd.to_numeric(text, errors="coerce")
-    return (numbers if numbers.count() == text.count() else text), []
+    reading = read_column(_distinct(column), Habits(decimal, day_first))
+    return _like(column, reading.values), reading.notices
+
+
+def read_column(column: Distinct, habits: Habits) -> Reading:
+    texts = column.texts
+    if len(texts) <= _FEW_TEXTS and not _DIGIT.search("".join(texts.to_pylist())):
+        return _labels_or_nothing(column)
+    sample = column.sample()
+    # The sample only has to rule a reading out, so its bar is well under the real one.
+    for values, read in ((number_values, read_numbers), (date_values, read_dates)):
+        likely = sample.share(pd.notna(values(sample, habits))) > 0.3
+        if likely and (reading := read(column, habits)):
+            return reading
+    return _labels_or_nothing(column)
+
+
+def as_numbers(column: pd.Series) -> pd.Series:
+    """Floats, whatever the column holds; what is not a number is a gap."""
+    if pd.api.types.is_numeric_dtype(column):
+        return column.astype(float)
+    distinct = _distinct(column)
+    return _like(column, number_values(distinct, Habits())[distinct.codes])
+
+
+def as_dates(column: pd.Series) -> pd.Series:
+    """Dates, whatever the column holds; what is not a date is a gap."""
+    if pd.api.types.is_datetime64_any_dtype(column):
+        return column
+    distinct = _distinct(column)
+    return _like(column, date_values(distinct, Habits())[distinct.codes])
+
+
+def as_labels(column: pd.Series) -> pd.Series:
+    """Tidy text, whatever the column holds; the spellings of missing are gaps."""
+    return _like(column, read_labels(_distinct(column)).values)
 
 
 def unique_names(names: Iterable[object]) -> list[str]:
     """Names as text, as typed; an empty one becomes "Column 3" and a second "age" "age (2)"."""
     written = ["" if pd.isna(name) is True else str(name) for name in names]
-    taken, seen, unique = set(written), dict[str, int](), []
+    taken, uses, unique = set(written), Counter[str](), []
     for position, name in enumerate(written, 1):
         stem = name if name.strip() else f"Column {position}"
-        free = stem == name and name not in seen
-        candidate = stem
-        while not free and candidate in taken:
-            seen[stem] = seen.get(stem, 1) + 1
-            candidate = f"{stem} ({seen[stem]})"
-        seen.setdefault(stem, 1)
+        uses[stem] += 1
+        candidate, is_first_as_typed = stem, stem == name and uses[name] == 1
+        while candidate in taken and not is_first_as_typed:
+            uses[stem] += candidate != stem
+            candidate = f"{stem} ({max(uses[stem], 2)})"
         taken.add(candidate)
         unique.append(candidate)
     return unique
+
+
+def _labels_or_nothing(column: Distinct) -> Reading:
+    """Labels; or numbers that are all gaps, as an empty column is in any other format."""
+    reading = read_labels(column)
+    if len(column.texts) <= _FEW_TEXTS and reading.values.isna().all():
+        return Reading(np.full(len(column.codes), np.nan), lossy=reading.lossy)
+    return reading
+
+
+def _distinct(column: pd.Series) -> Distinct:
+    text = column if isinstance(column.dtype, pd.StringDtype) else column.astype("str")
+    return Distinct.of(str(column.name), pa.array(text.array))
+
+
+def _like(column: pd.Series, values: Any) -> pd.Series:
+    return pd.Series(values, index=column.index, name=column.name, copy=False)

@@ -15,6 +15,8 @@ ENCODINGS = {
     "cp1251": "Cyrillic (Windows-1251)",
     "cp1253": "Greek (Windows-1253)",
     "cp1254": "Turkish (Windows-1254)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
     "gb18030": "Simplified Chinese (GBK)",
     "big5hkscs": "Traditional Chinese (Big5)",
     "cp932": "Japanese (Shift JIS)",
@@ -23,8 +25,8 @@ ENCODINGS = {
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Vertical bar", " ": "Spaces"}
 DECIMALS = {".": "Point (1,234.5)", ",": "Comma (1.234,5)"}
 EXTENSIONS = (
-    *("csv", "tsv", "tab", "txt", "dat", "data", "psv", "prn", "train", "test", "arff", "gz"),
-    *("xlsx", "xlsm", "xlsb", "xls", "ods", "parquet", "pq"),
+    *("csv", "tsv", "tab", "txt", "dat", "data", "psv", "prn", "train", "test", "arff"),
+    *("xlsx", "xlsm", "xls", "ods", "parquet", "pq", "gz", "zip"),
 )
 
 
@@ -37,8 +39,8 @@ class Assumed:
     separator: str | None = None  # " " stands for any run of spaces
     first_row: int | None = None  # the line or sheet row where the table starts, counted from 1
     header: bool | None = None  # whether that row holds the names of the columns
-    decimal: str | None = None
-    day_first: bool | None = None
+    decimal: str | None = None  # settles 1.234, in a column that does not settle it by itself
+    day_first: bool | None = None  # the same for 01/02/2024
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,1 @@
+"""How people spell numbers, dates, labels and gaps. `data.values` chooses between them."""

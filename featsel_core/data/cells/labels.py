@@ -1,0 +1,84 @@
+"""Labels: which spellings mean "missing", and which differ in letter case by accident."""
+
+import re
+from collections import Counter, defaultdict
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from featsel_core.arrays import Mask
+from featsel_core.data.cells.column import GAPS, Distinct, Reading, mask, quoted, text_array
+from featsel_core.messages import listed
+
+_GAPS = pa.array(sorted(GAPS))
+_SHORT_WORDS = frozenset({"y", "n", "m", "f", "t", "no", "ok", "ja", "si", "sí", "on", "up"})
+
+
+def read_labels(column: Distinct) -> Reading:
+    """The column as text with gaps, each label in its commonest spelling."""
+    texts, gaps = column.texts, _gaps(column)
+    respelt, notices = {}, []
+    if clashes := _clashes(column, gaps):
+        if _case_is_meaning(clashes):
+            one, other = (quoted(text) for text, _ in clashes[0].most_common(2))
+            message = f"{one} and {other} look like different codes, so letter case is kept."
+            notices.append(column.notice("case_kept", message))
+        else:
+            usual = [clash.most_common(1)[0][0] for clash in clashes]
+            respelt = {old: new for clash, new in zip(clashes, usual, strict=True) for old in clash}
+            changes = [
+                f"{quoted(old)} as {quoted(new)}" for old, new in respelt.items() if old != new
+            ]
+            message = f"labels that differ only in letter case are joined: {listed(changes, 3)}."
+            notices.append(column.notice("case_joined", message))
+            texts = pa.array([respelt.get(text, text) for text in texts.to_pylist()], texts.type)
+    if gaps.any():
+        texts = pc.if_else(gaps, None, texts)
+    spelt_gaps = any(column.texts.filter(gaps).to_pylist()) if gaps.any() else False
+    lossy = bool(respelt) or column.tidied or spelt_gaps
+    return Reading(text_array(texts.take(column.codes)), notices, lossy)
+
+
+def _gaps(column: Distinct) -> Mask:
+    """The spellings of missing, but for "NA" among codes like it and "-" beside "+"."""
+    gaps = mask(pc.is_in(column.texts, _GAPS))
+    if not gaps.any():
+        return gaps
+    others = column.texts.filter(~gaps)[:300].to_pylist()
+    codes = (
+        len(others) > 1
+        and any(len(text) == 2 for text in others)
+        and all(re.fullmatch("[A-Z]{2,5}", text) for text in others)
+        and "YES" not in others
+    )
+    meant = ["NA"] * codes + ["-", "--"] * ("+" in others)
+    return gaps & ~mask(pc.is_in(column.texts, pa.array(meant, pa.string())))
+
+
+def _clashes(column: Distinct, gaps: Mask) -> list[Counter[str]]:
+    """For each label that is spelt in more than one case, the rows of each spelling."""
+    lowered = pc.utf8_lower(column.texts)
+    if lowered.equals(column.texts):
+        return []
+    keys = lowered.dictionary_encode().indices.to_numpy()
+    shared = (np.bincount(keys)[keys] > 1) & ~gaps
+    spellings = defaultdict[int, Counter[str]](Counter)
+    texts = column.texts.filter(shared).to_pylist()
+    for key, text, count in zip(keys[shared], texts, column.counts[shared], strict=True):
+        spellings[key][text] += count
+    # Sorted, so that the order of the rows does not choose between spellings that tie.
+    return [Counter(dict(sorted(rows.items()))) for rows in spellings.values() if len(rows) > 1]
+
+
+def _case_is_meaning(clashes: list[Counter[str]]) -> bool:
+    """Whether codes such as AA and Aa, or x7Q and X7q, are both in earnest use."""
+    for clash in clashes:
+        (label, most), (_, next_most) = clash.most_common(2)
+        irregular = sum(text not in (text.lower(), text.upper(), text.title()) for text in clash)
+        short = len(label) <= 2 and label.lower() not in _SHORT_WORDS
+        one_token = " " not in label
+        code = short or (one_token and (irregular > 1 or bool(re.search(r"\d", label))))
+        if code and next_most * 10 > most:
+            return True
+    return False

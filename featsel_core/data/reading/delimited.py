@@ -1,0 +1,86 @@
+"""Text whose cells are separated by commas, semicolons, tabs, bars or runs of spaces."""
+
+import io
+import re
+from dataclasses import replace
+from itertools import islice
+
+from featsel_core.data import limits
+from featsel_core.data.cells.column import Habits
+from featsel_core.data.reading.assemble import assembled
+from featsel_core.data.reading.layout import HEAD_ROWS, Row, find_layout
+from featsel_core.data.reading.records import Dialect, lines_from, parsed, unpadded
+from featsel_core.data.reading.table import SEPARATORS, Assumed, Table
+
+_HEAD_BYTES, _LEAST_LINES = 200_000, 8
+_SNIFFED_LINES, _SNIFFED_CHARACTERS = 24, 300
+_QUOTED = re.compile(r'(?<![^,;\t| \n])"(?:[^"]|"")*"(?![^,;\t| \r\n])')
+
+
+def read(content: bytes, given: Assumed) -> Table:
+    dialect = _sniffed(_head_lines(content, given.first_row or 1), given.separator)
+    if dialect.separator == " ":
+        content = _single_spaced(content)
+    content = unpadded(content, dialect)
+    given = replace(given, separator=dialect.separator)
+    layout = find_layout(_head(content, max((given.first_row or 1) - 1, 1), dialect), given)
+    # A file separated by commas can hardly use them for decimals too, unless its cells show it.
+    decimal = given.decimal or layout.decimal() or ("." if dialect.separator == "," else None)
+    grid = parsed(content, layout.body[0].line, layout.names, dialect, decimal)
+    return assembled(
+        replace(grid, notices=layout.notices),
+        Habits(decimal, given.day_first, continental=dialect.separator == ";"),
+        replace(given, first_row=layout.first_row, header=layout.header),
+    )
+
+
+def _head_lines(content: bytes, first_line: int) -> list[str]:
+    lines, size = list[str](), 0
+    for line in islice(lines_from(content, first_line), HEAD_ROWS):
+        lines.append(line.decode())
+        size += len(line)
+        if size > _HEAD_BYTES and len(lines) >= _LEAST_LINES:
+            break
+    return lines
+
+
+def _head(content: bytes, first_line: int, dialect: Dialect) -> list[Row]:
+    lines = _head_lines(content, first_line)
+    limits.COLUMNS.check(max((line.count(dialect.separator) for line in lines), default=0))
+    reader, rows, line = dialect.reader(lines), [], first_line
+    for cells in reader:
+        rows.append(Row(line, cells))
+        line = first_line + reader.line_num
+    return rows
+
+
+def _sniffed(head: list[str], separator: str | None) -> Dialect:
+    """CleverCSV's choice, shown the end of the head, which is below any titles."""
+    from clevercsv import Detector
+
+    text = "".join(head[-10 * _SNIFFED_LINES :])[-_HEAD_BYTES:].replace("\0", "")
+    lines = [line for line in _QUOTED.sub('"x"', text).split("\n") if line.strip()]
+    lines = [line[:_SNIFFED_CHARACTERS].strip(" \r") for line in lines[-_SNIFFED_LINES:]]
+    offered = [separator] if separator else _separators(lines)
+    if offered == [" "]:
+        lines = [" ".join(line.split()) for line in lines]
+    found = Detector().detect("\n".join(lines), delimiters=offered)
+    quote = "'" if found and found.quotechar == "'" and '"x"' not in "".join(lines) else '"'
+    return Dialect(found.delimiter if found and found.delimiter in offered else offered[0], quote)
+
+
+def _separators(lines: list[str]) -> list[str]:
+    """Those worth offering. Any text has spaces, so they count only if they align or stand alone."""
+
+    def usual(pattern: str) -> bool:
+        return sum(bool(re.search(pattern, line)) for line in lines) * 3 > len(lines)
+
+    marks = [mark for mark in SEPARATORS if mark != " " and usual(re.escape(mark))]
+    aligned = usual(r"^[-\d.,]+ +[-\d.,]+  +[-\d]")
+    return [" "] if aligned or (not marks and usual(" ")) else marks or [","]
+
+
+def _single_spaced(content: bytes) -> bytes:
+    spaced, most = io.BytesIO(), limits.COLUMNS.most
+    spaced.writelines(b" ".join(line.split(None, most + 1)) + b"\n" for line in io.BytesIO(content))
+    return spaced.getvalue()
