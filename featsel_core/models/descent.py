@@ -1,142 +1,137 @@
-"""The compiled inner loop of the linear models that have no closed form."""
+"""Block coordinate descent on a quadratic with the group elastic net's penalty.
+
+The penalty is the sum over groups of l1·weight·‖b‖ + l2·‖b‖²/2. Coefficients and gradients are
+outputs by terms, and group g has the terms from starts[g] up to starts[g + 1]. A group of weight
+0 is not penalised, and one of infinite weight stays at zero.
+"""
+
+import math
 
 import numpy as np
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.kernel import kernel
 
-LOG_LOSS, SQUARED_HINGE, SQUARED_TUBE = 0, 1, 2
-TUBE = 0.1  # the errors that cost an SVM nothing, in standard deviations of the target
-INTERCEPT_PENALTY = 1e-6  # keeps the intercept of a class with no rows finite
-
-_BLOCK = 512  # rows at once: they stay in cache, and a product of that many (1 + e⁻ˣ) is finite
+_MOST_PRODUCTS = 2e9  # in one call, which keeps it under a second
 
 
-@kernel
-def _to_slopes(loss: int, y: Floats, scores: Floats) -> float:
-    """Replace the scores (outputs by rows) with the loss's derivatives, and return the loss."""
-    outputs, value = len(scores), 0.0
-    if loss == LOG_LOSS and outputs == 1:
-        product = 1.0
-        for i in range(len(y)):
-            score = scores[0, i]
-            odds = np.exp(-abs(score))
-            product *= 1 + odds
-            value += max(score, 0.0) - y[i] * score
-            scores[0, i] = (1.0 if score > 0 else odds) / (1 + odds) - y[i]
-        return value + np.log(product)
-    for i in range(len(y)):
-        if loss == LOG_LOSS:
-            top, total = scores[0, i], 0.0
-            for o in range(outputs):
-                top = max(top, scores[o, i])
-            value += top - scores[int(y[i]), i]
-            for o in range(outputs):
-                scores[o, i] = np.exp(scores[o, i] - top)
-                total += scores[o, i]
-            for o in range(outputs):
-                scores[o, i] = scores[o, i] / total - (o == y[i])
-            value += np.log(total)
-            continue
-        for o in range(outputs):
-            if loss == SQUARED_HINGE:
-                side = 1.0 if y[i] == o + (outputs == 1) else -1.0
-                short = max(1 - side * scores[o, i], 0.0)
-            else:
-                side = 1.0 if y[i] > scores[o, i] else -1.0
-                short = max(abs(y[i] - scores[o, i]) - TUBE, 0.0)
-            value += short * short
-            scores[o, i] = -2 * side * short
-    return value
+class Bowl:
+    """A quadratic that stands in for the loss near a point.
 
-
-@kernel
-def objective(
-    weights: Floats, terms: Floats, columns: Ints, y: Floats, loss: int, penalty: float
-) -> tuple[float, Floats]:
-    """The loss plus penalty / 2 · ‖weights‖², and its gradient.
-
-    `terms` is terms by rows. `weights` is flat: the intercepts, then each column's weights.
+    `gram` is terms by terms, the same for every output, or else has each term's outputs in turn.
     """
-    outputs = len(weights) // (len(columns) + 1)
-    scores, gradient, value = np.empty((outputs, _BLOCK)), np.empty(len(weights)), 0.0
-    for at in range(len(weights)):
-        gradient[at] = (INTERCEPT_PENALTY if at < outputs else penalty) * weights[at]
-        value += gradient[at] * weights[at] / 2
-    for start in range(0, len(y), _BLOCK):
-        rows = min(_BLOCK, len(y) - start)
-        for o in range(outputs):
-            for i in range(rows):
-                scores[o, i] = weights[o]
-        for c in range(len(columns)):
-            term = terms[columns[c], start : start + rows]
-            for o in range(outputs):
-                weight, score = weights[(c + 1) * outputs + o], scores[o]
-                for i in range(rows):
-                    score[i] += weight * term[i]
-        value += _to_slopes(loss, y[start : start + rows], scores)
-        for o in range(outputs):
-            total = 0.0
-            for i in range(rows):
-                total += scores[o, i]
-            gradient[o] += total
-        for c in range(len(columns)):
-            term = terms[columns[c], start : start + rows]
-            for o in range(outputs):
-                total, slope = 0.0, scores[o]
-                for i in range(rows):
-                    total += slope[i] * term[i]
-                gradient[(c + 1) * outputs + o] += total
-    return value, gradient
+
+    def __init__(self, gram: Floats, starts: Ints, weights: Floats, outputs: int) -> None:
+        self.coupled = len(gram) // starts[-1]
+        self.gram, self.starts, self.weights = gram, starts * self.coupled, weights
+        self.stiff, self.scale = stiffness(gram, self.starts), 1.0
+        # Forming it takes about as long as this many passes over the rows.
+        self.cost = 2 + len(gram) ** 2 / (12 * outputs * (starts[-1] + 30))
+
+    def minimum(
+        self, beta: Floats, gradient: Floats, l1: float, l2: float, tolerance: float
+    ) -> tuple[Floats, Floats]:
+        """Where the bowl through `beta` and the penalty are lowest, and its gradient there."""
+        shape = (len(beta) // self.coupled, len(self.gram))
+        low, slope = (np.array(a.reshape(shape, order="F"), order="C") for a in (beta, gradient))
+        penalty = (self.starts, self.weights, l1, l2)
+        descend(self.gram, self.scale, self.stiff, low, slope, *penalty, tolerance)
+        low, slope = (np.ascontiguousarray(a.reshape(beta.shape, order="F")) for a in (low, slope))
+        return low, slope
+
+
+def stiffness(gram: Floats, starts: Ints) -> Floats:
+    """The largest curvature within each group, whose inverse is a safe step."""
+    sizes, largest = np.diff(starts), gram.diagonal()[starts[:-1]]
+    for size in np.unique(sizes[sizes > 1]):
+        terms = starts[:-1][sizes == size, None] + np.arange(size)
+        blocks = gram[terms[:, :, None], terms[:, None, :]]
+        largest[sizes == size] = np.linalg.eigvalsh(blocks)[:, -1]
+    return np.maximum(largest, 1e-10)
+
+
+@kernel
+def assess(
+    beta: Floats, gradient: Floats, starts: Ints, weights: Floats, l1: float, l2: float
+) -> tuple[float, float]:
+    """The penalty at `beta`, and how far its worst group is from optimal, in the units of l1."""
+    penalty = worst = 0.0
+    for g in range(len(weights)):
+        size = miss = 0.0
+        for k in range(len(beta)):
+            for j in range(starts[g], starts[g + 1]):
+                size += beta[k, j] ** 2
+        size, pull = math.sqrt(size), 0.0
+        if size > 0 and weights[g] > 0:
+            penalty += l1 * weights[g] * size + l2 * size**2 / 2
+            pull = l1 * weights[g] / size + l2
+        for k in range(len(beta)):
+            for j in range(starts[g], starts[g + 1]):
+                miss += (gradient[k, j] + pull * beta[k, j]) ** 2
+        miss = math.sqrt(miss) / max(weights[g], 1.0)
+        worst = max(worst, miss - l1 if size == 0 and weights[g] > 0 else miss)
+    return penalty, worst
 
 
 @kernel
 def descend(
+    gram: Floats,
+    scale: float,
+    stiff: Floats,
+    beta: Floats,
+    gradient: Floats,
+    starts: Ints,
     weights: Floats,
-    inverse: Floats,
-    steps: int,
-    terms: Floats,
-    columns: Ints,
-    y: Floats,
-    loss: int,
-    penalty: float,
-) -> tuple[float, bool]:
-    """Take quasi-Newton (BFGS) steps, improving `weights` and the `inverse` Hessian in place.
+    l1: float,
+    l2: float,
+    tolerance: float,
+) -> float:
+    """Move `beta` to the minimum, in place, and keep `gradient` that of the quadratic there.
 
-    Returns the objective, and whether it is at its minimum.
+    The quadratic's curvature is scale·gram for each output. Sweeps carry Nesterov's momentum,
+    dropped whenever the objective rises: correlated terms need a small part of the sweeps then.
+    It returns how far from optimal it stopped, as `assess` measures that.
     """
-    size = len(weights)
-    trial, change = np.empty(size), np.empty(size)
-    value, gradient = objective(weights, terms, columns, y, loss, penalty)
-    for _ in range(steps):
-        direction = np.dot(inverse, gradient)
-        promised = np.dot(gradient, direction)
-        if promised < 0:  # rounding has spoilt the inverse
-            break
-        if promised < 1e-9 * len(y):
-            for at in range(size):
-                weights[at] -= direction[at]
-            return value - promised / 2, True
-        length = 1.0
-        while True:
-            for at in range(size):
-                trial[at] = weights[at] - length * direction[at]
-            lower, turned = objective(trial, terms, columns, y, loss, penalty)
-            if lower <= value - 1e-4 * length * promised:
-                break
-            length /= 3
-            if length < 1e-12:
-                return value, False
-        for at in range(size):
-            direction[at] *= -length
-            change[at], weights[at] = turned[at] - gradient[at], trial[at]
-        value, gradient = lower, turned
-        curvature, expected = np.dot(direction, change), np.dot(inverse, change)
-        stretch = (1 + np.dot(change, expected) / curvature) / 2
-        for at in range(size):
-            expected[at] = (stretch * direction[at] - expected[at]) / curvature
-        for a in range(size):
-            row, moved, missed = inverse[a], direction[a], expected[a]
-            for b in range(size):
-                row[b] += moved * expected[b] + missed * direction[b]
-    return value, False
+    outputs, terms = beta.shape
+    last, last_gradient, target = beta.copy(), gradient.copy(), beta.copy()
+    last_penalty, worst = assess(beta, gradient, starts, weights, l1, l2)
+    run = products = 0
+    while worst > tolerance and products < _MOST_PRODUCTS:
+        for g in range(len(weights)):
+            curvature, size = scale * stiff[g], 0.0
+            for k in range(outputs):
+                for j in range(starts[g], starts[g + 1]):
+                    target[k, j] = curvature * beta[k, j] - gradient[k, j]
+                    size += target[k, j] ** 2
+            size, shrink = math.sqrt(size), 0.0
+            if weights[g] == 0:
+                shrink = 1 / curvature
+            elif size > l1 * weights[g]:
+                shrink = (1 - l1 * weights[g] / size) / (curvature + l2)
+            for j in range(starts[g], starts[g + 1]):
+                for k in range(outputs):
+                    step = scale * (shrink * target[k, j] - beta[k, j])
+                    if step != 0:
+                        beta[k, j] = shrink * target[k, j]
+                        for i in range(terms):
+                            gradient[k, i] += step * gram[j, i]
+                        products += terms
+        products += 100 * outputs * terms + 10_000  # about what the rest of a sweep costs
+
+        penalty, worst = assess(beta, gradient, starts, weights, l1, l2)
+        rise = penalty - last_penalty
+        for k in range(outputs):
+            for j in range(terms):
+                rise += (gradient[k, j] + last_gradient[k, j]) * (beta[k, j] - last[k, j]) / 2
+        run = 0 if rise > 1e-14 * penalty or worst <= tolerance else run + 1
+        momentum, last_penalty = max(run - 1, 0) / (run + 2), penalty
+        for k in range(outputs):
+            for j in range(terms):
+                moved, turned = beta[k, j] - last[k, j], gradient[k, j] - last_gradient[k, j]
+                last[k, j], last_gradient[k, j] = beta[k, j], gradient[k, j]
+                beta[k, j] += momentum * moved
+                gradient[k, j] += momentum * turned
+    for k in range(outputs):
+        for j in range(terms):
+            beta[k, j], gradient[k, j] = last[k, j], last_gradient[k, j]
+    return worst

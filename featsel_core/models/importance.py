@@ -23,7 +23,7 @@ def linear_importance(
     `noise` is the variance that one term of pure noise would contribute (see `chance_variance`).
     A feature is charged for each term beyond its first, so that many levels earn nothing.
     """
-    coefficients = coefficients.reshape(len(owner), -1)
+    coefficients = coefficients if coefficients.ndim == 2 else coefficients[:, None]
     feature = np.unique(owner, return_inverse=True)[1]
     if isinstance(covariance, np.ndarray):
         covariance = covariance * (owner[:, None] == owner)

@@ -25,6 +25,14 @@ class Path:
         return self.curve.settings
 
 
+def reaching(penalties: Floats, own: float | None) -> Floats:
+    """Falling `penalties` with `own` among them, and with steps down to it if it is below them."""
+    if own is None:
+        return penalties
+    steps = np.geomspace(penalties[-1], own, 11)[1:-1] if own < penalties[-1] else []
+    return np.unique(np.concatenate([penalties, steps, [own]]))[::-1]
+
+
 def held_out_error(train: Moments, test: Moments, coefficients: Floats) -> Floats:
     """The mean squared error on `test`, summed over outputs, of each fit made on `train`."""
     fits, terms, outputs = coefficients.shape

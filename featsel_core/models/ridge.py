@@ -6,8 +6,9 @@ It minimises ‖y − b₀ − Xb‖² + λ‖b‖², which is scikit-learn's sc
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import solve_triangular
 
-from featsel_core.arrays import Floats
+from featsel_core.arrays import Floats, Ints
 from featsel_core.data.folds import FoldPlan
 from featsel_core.models.curve import Curve
 from featsel_core.models.moments import FoldMoments, Moments, fold_moments
@@ -85,21 +86,51 @@ class RidgeFolds:
         fitted = solver.coefficients(penalties)
         return fitted if self.basis is None else _turn(self.basis, fitted)
 
-    def path(self, penalties: Floats) -> Path:
+    def curve(self, penalties: Floats) -> Curve:
         errors = [
             held_out_error(train, test, solver.coefficients(penalties))
             for solver, (train, test) in zip(self.folds, self.moments.folds, strict=True)
         ]
+        return Curve(PENALTY, penalties, SQUARED_ERROR, np.column_stack(errors))
+
+    def path(self, penalties: Floats) -> Path:
         coefficients = self.coefficients(self.total, penalties)
         means = self.moments.total.mean[-coefficients.shape[2] :]
-        curve = Curve(PENALTY, penalties, SQUARED_ERROR, np.column_stack(errors))
-        return Path(coefficients, means - self.centre @ coefficients, curve)
+        return Path(coefficients, means - self.centre @ coefficients, self.curve(penalties))
+
+    def noise(self, solver: RidgeSolver, rows: Moments, penalties: Floats) -> Floats:
+        """The variance that one more standardised term, of pure noise, would contribute."""
+        left = rows.count * held_out_error(rows, rows, solver.coefficients(penalties))
+        return left / (penalties + rows.count - 1 - solver.degrees_of_freedom(penalties)) ** 2
+
+    def nested_errors(self, fold: int, order: Ints, penalty: float) -> Floats:
+        """A fold's held-out error with none of the terms in `order`, the first, the first two...
+
+        One Cholesky factor solves them all, since its leading part is the factor of a leading part.
+        """
+        (train, test), outputs = self.moments.folds[fold], self.total.pull.shape[1]
+
+        def parts(products: Floats) -> tuple[Floats, Floats]:
+            gram, cross = products[:-outputs, :-outputs], products[:-outputs, -outputs:]
+            if self.basis is None:
+                return gram[np.ix_(order, order)], cross[order]
+            return self.basis[order] @ gram @ self.basis[order].T, self.basis[order] @ cross
+
+        products = test.about(train.mean) / test.count
+        (gram, cross), (held_gram, held_cross) = parts(train.scatter), parts(products)
+        factor = np.linalg.cholesky(gram + penalty * np.eye(len(order)))
+        whiten = solve_triangular(factor, np.eye(len(order)), lower=True)
+        fitted = whiten @ cross
+        pairs = whiten @ held_gram @ whiten.T * (fitted @ fitted.T)
+        gains = np.sum(fitted * (whiten @ held_cross), axis=1)
+        changes = 2 * np.tril(pairs).sum(axis=1) - pairs.diagonal() - 2 * gains
+        return np.trace(products[-outputs:, -outputs:]) + np.cumsum(np.append(0.0, changes))
 
 
 def ridge_path(
     terms: Floats, responses: Floats, plan: FoldPlan, penalties: Floats | None = None
 ) -> Path:
-    """`responses` is a vector or rows by outputs. `penalties`, if given, fall from first to last."""
+    """`responses` is a vector or rows by outputs. Given `penalties` must be falling."""
     ridge = RidgeFolds.of(terms, responses, plan)
     return ridge.path(ridge.penalties() if penalties is None else penalties)
 

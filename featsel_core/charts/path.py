@@ -1,0 +1,97 @@
+"""Coefficients along a path, and the cross-validated curve over its penalties."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from featsel_core.arrays import Floats, Mask
+from featsel_core.charts import style
+from featsel_core.charts.curve import curve_chart
+from featsel_core.embedded.penalised import MEASURE, Shrinkage
+from featsel_core.models.path import PENALTY
+from featsel_core.selection import Selection
+
+MOST_LINES = 40
+MOST_NAMED = 10
+
+
+def path_chart(
+    settings: Floats,
+    values: Floats,
+    names: Sequence[str],
+    chosen: float | None = None,
+    *,
+    y: str,
+    x: str = PENALTY,
+    log: bool = True,
+    order: Sequence[int] | None = None,
+    kept: Mask | None = None,
+) -> go.Figure:
+    """A line for each column of `values`, which is settings by lines.
+
+    The first lines in `order` (by default the largest) are drawn, and the first of those named.
+    Lines that are not `kept` are grey. `chosen` is the setting to mark as in use.
+    """
+    ranked = np.argsort(-np.abs(values).max(axis=0), kind="stable") if order is None else order
+    lines = []
+    for place, j in enumerate(ranked[:MOST_LINES]):
+        named, dropped = place < MOST_NAMED, kept is not None and not kept[j]
+        line: dict[str, Any] = {"color": style.DROPPED if dropped else style.KEPT, "width": 1}
+        if named and not dropped:
+            again, colour = divmod(place, len(style.SERIES))
+            line = {"color": style.SERIES[colour], "width": 2.5, "dash": "dash" if again else None}
+        lines.append(
+            go.Scatter(
+                name=style.label(names[j]),
+                x=settings,
+                y=values[:, j],
+                mode="lines",
+                line=line,
+                showlegend=named,
+                legendrank=place,
+                hovertemplate=f"{style.text(names[j])}: %{{y:.4g}} at %{{x:.4g}}<extra></extra>",
+            )
+        )
+    shown = f" (top {len(lines)} of {len(names):,})" if len(lines) < len(names) else ""
+    figure = style.figure(
+        lines[::-1],
+        x=x,
+        y=y + shown,
+        xaxis={"type": "log", "exponentformat": "power", "dtick": 1} if log else {},
+        yaxis={"zeroline": True},
+    )
+    if chosen is not None:
+        figure.add_vline(chosen, line={"color": style.GUIDE, "dash": "dash"})
+    return figure
+
+
+def shrinkage_chart(result: Selection, penalty: float) -> go.Figure:
+    """Each column's effect as the penalty grows, for the lasso, ridge or the elastic net."""
+    path: Shrinkage = result.details
+    table = result.table.loc[result.names]
+    return path_chart(
+        path.penalties,
+        path.effects,
+        path.labels,
+        penalty,
+        x=f"{PENALTY}: stronger to the right",
+        y="Standardised coefficient" if path.signed.any() else MEASURE,
+        order=np.argsort(table["rank"].to_numpy()).tolist(),
+        kept=table["selected"].to_numpy(),
+    )
+
+
+def penalty_curve_chart(path: Shrinkage, penalty: float) -> go.Figure:
+    """The cross-validated error, with λ at its minimum, at one standard error and in use."""
+    figure = curve_chart(path.curve, penalty, log=True)
+    figure.add_scatter(
+        name="One standard error from the best",
+        x=[path.one_error_penalty],
+        y=[path.curve.mean[path.curve.within_one_error]],
+        mode="markers",
+        marker={"color": style.ACCENT, "symbol": "square", "size": 9},
+        hovertemplate="%{x:.4g}: %{y:.4g}<extra></extra>",
+    )
+    return figure.update_xaxes(exponentformat="power", dtick=1)

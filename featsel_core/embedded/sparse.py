@@ -1,0 +1,135 @@
+"""The penalised methods that set coefficients to exactly zero: the lasso and the elastic net."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from featsel_core.arrays import Floats, Ints
+from featsel_core.data.dataset import Dataset
+from featsel_core.embedded.penalised import (
+    MEASURE,
+    NOTHING_HELPS,
+    Penalised,
+    Problem,
+    Shrinkage,
+    beats_a_guess,
+)
+from featsel_core.messages import Notice, listed
+from featsel_core.models.groups import originals
+from featsel_core.models.importance import beyond_chance
+from featsel_core.models.lasso import Lassos, SparsePath
+from featsel_core.models.learners import term_count
+from featsel_core.models.path import reaching
+from featsel_core.selection import Ranking
+
+UNSETTLED = Notice(
+    "not_converged",
+    (),
+    "At some of the weakest penalties the fit had not quite settled, so coefficients there are "
+    "approximate. Columns that nearly repeat each other are the usual cause.",
+)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SparseShrinkage(Shrinkage):
+    entry: Floats  # the penalty at which each feature first leaves zero, or about where it would
+    promise: Floats  # what ranks those at zero: `entry`, less what many levels earn by chance
+
+    @property
+    def sizes(self) -> Ints:
+        """The number of features away from zero at each penalty."""
+        return np.count_nonzero(self.effects, axis=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sparse(Penalised):
+    @property
+    def lasso_share(self) -> float:
+        """How much of the penalty is the lasso's; the rest is ridge's."""
+        return 1.0
+
+    def rank(self, data: Dataset) -> Ranking:
+        problem, notices = Problem.of(data), []
+        groups = problem.groups
+        if self.lasso_share == 1:  # any split between copies is as good, so the first takes all
+            first = originals(problem.terms, groups)
+            copies = first != np.arange(len(first))
+            groups = replace(groups, degrees=np.where(copies, 0, groups.degrees))
+            notices += [_copies_notice(data, first)] if copies.any() else []
+        logistic = bool(data.classes)
+        fits = Lassos(
+            problem.terms, problem.responses, logistic, groups, data.plan, self.lasso_share
+        )
+        found = fits.path(reaching(fits.penalties(), self.penalty), self.penalty or np.inf)
+        notices += [] if found.converged else [UNSETTLED]
+        return self.cut_at(self._by_feature(found, problem, data), notices)
+
+    def cut_at(self, path: Shrinkage, notices: Sequence[Notice]) -> Ranking:
+        assert isinstance(path, SparseShrinkage)
+        at = self.place(path)
+        score = np.abs(path.effects[at])
+        nothing = at == 0 and self.penalty is None
+        return Ranking(
+            measure=MEASURE,
+            score=score,
+            order_by=np.where(score > 0, score, -1 / np.maximum(path.promise, 1e-200)),
+            kept=score > 0,
+            rule=NOTHING_HELPS if nothing else f"those not at zero at {self.why(path)}",
+            columns=path.coefficients(at) | {"enters_at": path.entry},
+            details=path,
+            notices=notices,
+        )
+
+    def seconds(self, data: Dataset) -> float:
+        rows, fits = len(data.y), len(data.plan.splits) + 1
+        terms = term_count(data)
+        outputs = len(data.classes) if len(data.classes) > 2 else 1
+        if not data.classes and terms < rows:
+            return 0.01 + 1e-8 * rows * terms + 2e-11 * rows * terms**2 + 2e-7 * fits * terms**2
+        working = min(terms, rows) * outputs
+        passes = 2e-8 * rows * (working + 50 * outputs) + 1e-10 * rows * working * min(
+            working, 1200
+        )
+        return 0.02 + fits * (passes + 1e-8 * rows * terms * outputs**0.5)
+
+    def _by_feature(self, found: SparsePath, problem: Problem, data: Dataset) -> SparseShrinkage:
+        curve, groups, fitted = found.path.curve, problem.groups, found.path.coefficients
+        entered, first = np.unique(groups.owner[found.used], return_index=True)
+        lengths = np.sqrt(np.add.reduceat(np.sum(fitted**2, axis=2), first, axis=1))
+        effects = np.zeros((len(fitted), len(groups.sizes)))
+        effects[:, entered] = np.where(problem.signed[entered], fitted[:, first, 0], lengths)
+        entry = np.minimum(found.pulls, curve.settings[-1])
+        entry[entered] = _entry(curve.settings, lengths)
+
+        unexplained = curve.mean[curve.best] / (curve.mean[0] or 1.0)
+        noise = unexplained * problem.responses.var(axis=0).sum() / len(problem.terms)
+        fair = beyond_chance(groups.degrees * entry**2, groups.degrees, noise / self.lasso_share**2)
+        return SparseShrinkage(
+            curve=curve,
+            effects=effects,
+            signed=problem.signed,
+            labels=problem.labels,
+            helps=beats_a_guess(curve, data, log_loss=bool(data.classes)),
+            entry=entry,
+            promise=np.minimum(entry, fair),
+        )
+
+
+def _entry(penalties: Floats, lengths: Floats) -> Floats:
+    """Where each line of `lengths` leaves zero: back along the slope that it first has."""
+    lines, first = np.arange(lengths.shape[1]), np.argmax(lengths > 0, axis=0)
+    before, after = np.maximum(first - 1, 0), np.minimum(first + 1, len(penalties) - 1)
+    start, rise = lengths[first, lines], lengths[after, lines] - lengths[first, lines]
+    back = start / np.where(rise > 0, rise, np.inf) * (penalties[first] - penalties[after])
+    return np.minimum(penalties[first] + back, penalties[before])
+
+
+def _copies_notice(data: Dataset, first: Ints) -> Notice:
+    copies = np.flatnonzero(first != np.arange(len(first)))
+    pairs = [f"{data.names[j]} (as {data.names[first[j]]})" for j in copies]
+    return Notice(
+        "copies",
+        tuple(data.names[j] for j in copies),
+        f"Left at zero for saying exactly the same as another column: {listed(pairs, most=3)}.",
+    )
