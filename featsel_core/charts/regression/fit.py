@@ -1,0 +1,124 @@
+"""A fitted model: its curve through the rows, its coefficients, and how it was tuned."""
+
+from collections.abc import Callable
+
+import numpy as np
+import plotly.graph_objects as go
+
+from featsel_core.arrays import Floats
+from featsel_core.charts import style
+from featsel_core.charts.curve import curve_chart
+from featsel_core.charts.regression.marks import (
+    HEIGHT,
+    MODEL,
+    TRAINING,
+    guide,
+    line,
+    padded,
+    points,
+)
+from featsel_core.regression.curved import TrainingError
+from featsel_core.regression.model import Model
+from featsel_core.regression.profile import LocalLine, Profile
+from featsel_core.regression.wording import target_title
+
+MOST_COEFFICIENTS = 15
+MOST_MISSES = 150  # rows, past which a line for each miss would hide the points
+_CEILING = 3.0  # times the simplest model's error; a wild setting runs off the chart above it
+
+
+def profile_chart(
+    model: Model,
+    profile: Profile,
+    truth: Callable[[Floats], Floats] | None = None,
+    local: LocalLine | None = None,
+) -> go.Figure:
+    x, y, grid = profile.x, profile.y, profile.grid
+    traces = []
+    if local:
+        traces.append(points("Rows, by weight", x, y, size=3 + 13 * np.sqrt(local.weights)))
+    else:
+        if len(x) <= MOST_MISSES:
+            across = np.column_stack([x, x, x]).ravel()
+            down = np.column_stack([y, profile.fitted, np.full(len(x), np.nan)]).ravel()
+            traces.append(line("Misses", across, down, style.DROPPED, width=1))
+        traces.append(points("Rows", x, y))
+    if truth:
+        traces.append(guide("The true curve", grid, truth(grid)))
+    traces.append(line("Prediction", grid, profile.curve, MODEL))
+    if local:
+        reach = np.array([-0.12, 0.12]) * np.ptp(grid)
+        traces += [
+            line(
+                "This point's line", local.at + reach, local.height + local.slope * reach, TRAINING
+            ),
+            go.Scatter(
+                x=[local.at],
+                y=[local.height],
+                marker={"color": TRAINING, "size": 14, "symbol": "diamond"},
+                showlegend=False,
+                hoverinfo="skip",
+            ),
+        ]
+    return style.figure(
+        traces,
+        x=profile.column,
+        y=target_title(model) + ("" if profile.alone else ", adjusted"),
+        xaxis={"range": padded(grid[0], grid[-1], 0.02)},
+        yaxis={"range": padded(y.min(), y.max(), 0.15) if len(y) else None},
+        height=HEIGHT,
+    )
+
+
+def coefficient_chart(model: Model) -> go.Figure:
+    """Of a linear model without basis functions: the largest effects, on one scale."""
+    table = model.table.iloc[1:].dropna(subset="standardised")
+    top = table.iloc[np.argsort(-table["standardised"].abs().to_numpy(), kind="stable")]
+    top = top.head(MOST_COEFFICIENTS).reset_index()
+    groups = [("Coefficient", style.KEPT, top)]
+    if "low" in top:
+        clear = (top["low"] > 0) | (top["high"] < 0)
+        top["margin"] = ((top["high"] / top["coefficient"] - 1) * top["standardised"]).abs()
+        groups = [
+            ("Clearly not zero (95% interval)", style.KEPT, top[clear]),
+            ("Could be zero", style.DROPPED, top[~clear]),
+        ]
+    bars = [
+        go.Bar(
+            name=name,
+            x=rows["standardised"].to_numpy(),
+            y=rows.index.to_numpy(),
+            orientation="h",
+            marker={"color": colour},
+            error_x={"array": rows["margin"], "color": style.GUIDE} if "margin" in rows else None,
+            hovertext=[style.text(term) for term in rows["term"]],
+            hovertemplate="%{hovertext}: %{x:.4g}<extra></extra>",
+        )
+        for name, colour, rows in groups
+    ]
+    return style.figure(
+        bars,
+        x=f"Change in {target_title(model)} for one standard deviation more",
+        y=f"Top {len(top)} of {len(table):,} terms" if len(top) < len(table) else "Term",
+        xaxis={"zeroline": True},
+        yaxis=style.name_axis(top["term"], range=[len(top) - 0.4, -0.6]),
+        height=max(170, 100 + 18 * len(top)),
+        barmode="overlay",
+        showlegend="low" in top,
+    )
+
+
+def tuning_chart(tuned: Model, in_use: float, log: bool) -> go.Figure:
+    """The curve of a model that chose its own setting, with its training error if that is known."""
+    curve = tuned.curve
+    assert curve
+    figure = curve_chart(curve, in_use, log=log).update_layout(height=HEIGHT)
+    if isinstance(tuned.details, TrainingError):
+        figure.update_traces(name="Held-out rows", selector={"name": "Mean over folds"})
+        figure.add_trace(
+            line("Training rows", curve.settings, tuned.details.mean, TRAINING, dash="dot")
+        )
+        figure.update_yaxes(title_text=curve.measure)
+    if curve.by_fold.shape[1] > 1 and np.max(curve.mean) > _CEILING * curve.mean[0]:
+        figure.update_yaxes(range=[0, _CEILING * curve.mean[0]])
+    return figure

@@ -1,0 +1,161 @@
+"""Basis functions: further terms, made from the standardised ones, that let a linear model bend."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import TypeAlias
+
+import numpy as np
+
+from featsel_core.arrays import Floats, Ints
+from featsel_core.data.design import VALUE, Design
+from featsel_core.messages import DataError
+
+MOST_ADDED_TERMS = 1000
+MOST_CELLS = 50_000_000  # of added terms, where all rows are needed at once
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class Product:
+    """Terms multiplied together; one that is listed twice is squared."""
+
+    factors: tuple[int, ...]
+
+    def values(self, z: Floats) -> Floats:
+        return math.prod((z[:, term] for term in self.factors[1:]), start=z[:, self.factors[0]])
+
+    def name(self, design: Design) -> str:
+        return " × ".join(
+            design.terms[term] + (str(power).translate(_SUPERSCRIPTS) if power > 1 else "")
+            for term, power in Counter(self.factors).items()
+        )
+
+
+@dataclass(frozen=True)
+class Bump:
+    """exp(−(z − centre)² / 2·width²)."""
+
+    term: int
+    centre: float
+    width: float
+
+    def values(self, z: Floats) -> Floats:
+        return np.exp(-0.5 * ((z[:, self.term] - self.centre) / self.width) ** 2)
+
+    def name(self, design: Design) -> str:
+        return _placed("bump", self.term, self.centre, design)
+
+
+@dataclass(frozen=True)
+class Bend:
+    """A natural cubic spline's term: 0 up to `knot`, and straight beyond the `last` knot.
+
+    It is d(knot) − d(next_to_last), where d(k) = ((z − k)₊³ − (z − last)₊³) / (last − k).
+    """
+
+    term: int
+    knot: float
+    next_to_last: float
+    last: float
+
+    def values(self, z: Floats) -> Floats:
+        column = z[:, self.term]
+        inside, beyond = np.minimum(column, self.last), np.maximum(column - self.last, 0.0)
+        rising, falling = (
+            np.maximum(inside - knot, 0.0) ** 3 / (self.last - knot)
+            for knot in (self.knot, self.next_to_last)
+        )
+        return rising - falling + 3 * (self.next_to_last - self.knot) * beyond
+
+    def name(self, design: Design) -> str:
+        return _placed("bend", self.term, self.knot, design)
+
+
+Basis: TypeAlias = Product | Bump | Bend
+
+
+def expanded(z: Floats, bases: Sequence[Basis]) -> Floats:
+    """The standardised terms, and then the basis functions."""
+    if len(z) * len(bases) > MOST_CELLS:
+        raise DataError(
+            f"{len(bases):,} added terms for {len(z):,} rows are more than the {MOST_CELLS:,} "
+            "cells that this can hold. Use fewer terms, or keep a segment of the rows."
+        )
+    return np.vstack([z.T, *(basis.values(z) for basis in bases)]).T if bases else z
+
+
+def products(design: Design, z: Floats, degree: int, interactions: bool) -> tuple[Basis, ...]:
+    """All powers, and with `interactions` all products, of 2 to `degree` terms."""
+    if degree == 1:
+        return ()
+    made = tuple(islice(_products(design, z, degree, interactions), MOST_ADDED_TERMS + 1))
+    remedy = "Lower the degree, turn interactions off" if interactions else "Lower the degree"
+    return _limited(made, f"Degree {degree}", remedy)
+
+
+def _products(design: Design, z: Floats, degree: int, interactions: bool) -> Iterator[Product]:
+    highest = _distinct(design, z, degree + 1) - 1  # a power beyond this repeats the lower ones
+    usable = np.flatnonzero(highest).tolist()
+    level = [(term,) for term in usable]
+    for _ in range(1, degree):
+        below, level = level, []
+        for factors in below:
+            last = factors[-1]
+            others = usable if interactions else []
+            again = [last] if factors.count(last) < highest[last] else []
+            for term in again + [t for t in others if design.owner[t] > design.owner[last]]:
+                level.append((*factors, term))
+                yield Product(level[-1])
+
+
+def bumps(design: Design, z: Floats, count: int, width: float) -> tuple[Basis, ...]:
+    """Up to `count` for each number, closer together where its values are."""
+    made: list[Basis] = []
+    for term, centres in _quantiles(design, z, (np.arange(count) + 0.5) / count, spare=2):
+        gaps = np.gradient(centres) if len(centres) > 1 else np.ones(1)
+        made += [Bump(term, float(c), float(width * g)) for c, g in zip(centres, gaps, strict=True)]
+    return _limited(made, f"Using {count} bumps a column", "Use fewer bumps")
+
+
+def bends(design: Design, z: Floats, knots: int) -> tuple[Basis, ...]:
+    """A natural cubic spline for each number, with up to `knots` knots at its quantiles."""
+    made: list[Basis] = []
+    edge = 0.25 / knots
+    for term, places in _quantiles(design, z, np.linspace(edge, 1 - edge, knots), spare=0):
+        made += [Bend(term, knot, *places[-2:].tolist()) for knot in places[:-2].tolist()]
+    return _limited(made, f"Using {knots} knots a column", "Use fewer knots")
+
+
+def _quantiles(
+    design: Design, z: Floats, shares: Floats, spare: int
+) -> Iterator[tuple[int, Floats]]:
+    """Each number's distinct quantiles, `spare` fewer at least than it has distinct values."""
+    distinct = _distinct(design, z, len(shares) + spare)
+    for term in np.flatnonzero(distinct > 2) if len(shares) else ():
+        places = np.unique(np.quantile(z[:, term], shares, method="inverted_cdf"))
+        yield int(term), places[: distinct[term] - spare]
+
+
+def _distinct(design: Design, z: Floats, enough: int) -> Ints:
+    """How many values each term has, counted up to `enough`."""
+    counts = 1 + z.any(axis=0)
+    for term in np.flatnonzero(design.holds == VALUE):
+        early = len(np.unique(z[:200, term]))
+        counts[term] = min(early if early >= enough else len(np.unique(z[:, term])), enough)
+    return counts
+
+
+def _limited(made: Sequence[Basis], cause: str, remedy: str) -> tuple[Basis, ...]:
+    if len(made) > MOST_ADDED_TERMS:
+        raise DataError(
+            f"{cause} would add more than {MOST_ADDED_TERMS:,} terms, which is the limit. "
+            f"{remedy} or start from a selection of fewer columns."
+        )
+    return tuple(made)
+
+
+def _placed(shape: str, term: int, place: float, design: Design) -> str:
+    return f"{design.terms[term]}: {shape} at {design.mean[term] + place * design.scale[term]:.6g}"

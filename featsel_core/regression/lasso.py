@@ -1,0 +1,36 @@
+"""The lasso."""
+
+from dataclasses import dataclass
+
+from featsel_core.arrays import Floats
+from featsel_core.data.dataset import Dataset
+from featsel_core.data.folds import FoldPlan
+from featsel_core.models.lasso import lasso_path
+from featsel_core.models.path import Path
+from featsel_core.regression.penalised import Penalised, penalty_option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lasso(Penalised):
+    title = "Lasso"
+    summary = "Least squares with a penalty that sets the weakest coefficients to exactly zero."
+    explanation = r"""
+It minimises $\frac{1}{2n}\sum_i (y_i - \hat y_i)^2 + \lambda \sum_j |b_j|$, on standardised terms
+and with the intercept unpenalised. Unlike ridge's, this penalty pulls as hard on a small
+coefficient as on a large one, so small ones reach exactly zero and the model selects its own terms.
+
+Among columns that say much the same it tends to keep one, and which one can change with the
+sample. Left to itself it takes the $\lambda$ with the lowest held-out error. Each level of a
+category is a term of its own here; the Embedded page keeps or drops a category whole.
+"""
+
+    penalty: float | None = penalty_option(1e-100)
+
+    def path(self, terms: Floats, y: Floats, plan: FoldPlan) -> Path:
+        path = lasso_path(terms, y, plan)
+        if self.penalty is None:
+            return path
+        return lasso_path(terms, y, plan, self.including_own(path.penalties))
+
+    def seconds(self, data: Dataset) -> float:
+        return 2 * super().seconds(data)

@@ -1,0 +1,141 @@
+"""A fitted model: all that is needed to predict for new rows, and what was learnt on the way."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from featsel_core.arrays import Floats, Ints
+from featsel_core.data.dataset import Dataset
+from featsel_core.data.features import MISSING, RARE, Feature, encode, with_columns
+from featsel_core.data.target import Outcome
+from featsel_core.messages import DataError, Notice, counted, listed
+from featsel_core.models.curve import Curve
+from featsel_core.models.tree import Tree
+from featsel_core.regression.inference import Inference
+from featsel_core.regression.linear import Linear
+from featsel_core.regression.neighbourhood import Neighbourhood
+from featsel_core.work import Progress, running
+
+Rule: TypeAlias = Linear | Neighbourhood | Tree
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Model:
+    """A loaded model has the fields down to `notices`; the rest come only from fitting."""
+
+    title: str
+    settings: Mapping[str, Any]  # as used, with what cross-validation chose filled in
+    outcome: Outcome  # the target, and whether `rule` gives its logarithm
+    schema: tuple[Feature, ...]
+    rule: Rule
+    notices: tuple[Notice, ...] = ()
+    curve: Curve | None = None  # the cross-validation that a setting was or could be chosen by
+    inference: Inference | None = None
+    details: Any = None  # the typed path or history, for charts
+
+    @property
+    def target(self) -> str:
+        return self.outcome.feature.name
+
+    @property
+    def columns(self) -> list[str]:
+        return [feature.name for feature in self.schema]
+
+    @property
+    def sources(self) -> list[str]:
+        """The columns that new rows must have; the parts of a date share one."""
+        return list(dict.fromkeys(feature.source for feature in self.schema))
+
+    @property
+    def intercept(self) -> float:
+        return float(self._linear.coefficients[0])
+
+    @property
+    def coefficients(self) -> pd.Series:
+        """In the data's own units. NaN marks a term that cannot be estimated; it counts as 0."""
+        names = pd.Index(self._linear.names[1:], name="term")
+        return pd.Series(self._linear.coefficients[1:], names, name="coefficient")
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row a term, the intercept first, with errors and p-values where they are valid."""
+        rule = self._linear
+        columns: dict[str, Any] = {"coefficient": rule.coefficients}
+        if self.inference:
+            columns |= self.inference.columns
+        if not rule.bases:
+            columns["standardised"] = rule.coefficients * np.append(np.nan, rule.design.scale)
+        if notes := (self.inference.notes if self.inference else rule.notes):
+            columns["note"] = [notes.get(term, "") for term in range(len(rule.names))]
+        return pd.DataFrame(columns, pd.Index(rule.names, name="term"))
+
+    @property
+    def _linear(self) -> Linear:
+        if not isinstance(self.rule, Linear):
+            raise DataError(f"{self.title} has no coefficients. Fit a linear model to get some.")
+        return self.rule
+
+    def predict(self, frame: pd.DataFrame, progress: Progress | None = None) -> pd.Series:
+        """A prediction for each row, in the target column's own units even if it was logged."""
+        with running(progress), np.errstate(over="ignore", invalid="ignore"):
+            values = self.outcome.restore(self.rule.predict(encode(frame, self.schema)))
+        if len(wild := np.flatnonzero(~np.isfinite(values))):
+            raise DataError(
+                f"The prediction overflows in row {listed((wild + 1).tolist())}. Check that the "
+                "values there are in the same units as those the model learnt from."
+            )
+        return pd.Series(values, frame.index, name=f"predicted {self.target}")
+
+    def predict_within(self, data: Dataset, rows: Ints | slice = slice(None)) -> Floats:
+        """For rows of a Dataset that has the model's features, on the scale of `data.y`."""
+        x = data.x[rows]
+        return self.rule.predict(x if self.schema == data.schema else x[:, self.positions(data)])
+
+    def positions(self, data: Dataset) -> Ints:
+        return data.positions(self.columns)
+
+    def check(self, frame: pd.DataFrame) -> list[Notice]:
+        """The gaps and unseen levels that `predict` has to deal with, counted by column."""
+        frame = with_columns(frame, self.sources)
+        return [notice for feature in self.schema for notice in _irregular(feature, frame)]
+
+    def to_json(self) -> bytes:
+        from featsel_core.regression.saving import to_json  # which imports this module
+
+        return to_json(self)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        Path(path).write_bytes(self.to_json())
+
+    def __repr__(self) -> str:
+        return f"<{self.title} of {self.target!r} on {counted(len(self.schema), 'column')}>"
+
+
+def _irregular(feature: Feature, frame: pd.DataFrame) -> Iterator[Notice]:
+    cells = frame[feature.source]
+    if feature.levels:
+        named = [level for level in feature.levels if level not in (MISSING, RARE)]
+        places = replace(feature, levels=(MISSING, *named)).encode(frame)
+        gap = "treated like the gaps it learnt from" if MISSING in feature.levels else "filled in"
+        other = "treated like its rare levels" if RARE in feature.levels else "treated as unknown"
+        cases = [
+            ("gap", places == 0, "a gap", gap),
+            ("unseen_level", np.isnan(places), "a level that the model does not know", other),
+        ]
+    else:
+        unknown, given = np.isnan(feature.encode(frame)), cells.notna().to_numpy()
+        cases = [
+            ("gap", unknown & ~given, "a gap", "filled in"),
+            ("not_a_number", unknown & given, "no usable number", "treated as a gap"),
+        ]
+    for kind, rows, what, treatment in cases:
+        if rows.any():
+            values = "" if kind == "gap" else f" ({listed(cells[rows].unique().tolist())})"
+            count = counted(int(rows.sum()), "row")
+            message = f"{feature.name}: {count} with {what}{values}, {treatment}."
+            yield Notice(kind, (feature.name,), message)

@@ -1,0 +1,70 @@
+"""What ridge and the lasso share: standardised terms, a path of penalties, and one of them used."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from featsel_core.arrays import Floats
+from featsel_core.data.dataset import Dataset
+from featsel_core.data.design import design_matrix
+from featsel_core.data.folds import FoldPlan
+from featsel_core.models.path import Path
+from featsel_core.options import option
+from featsel_core.regression.bases import expanded, products
+from featsel_core.regression.least_squares import (
+    degree_option,
+    interactions_option,
+    polynomial_terms,
+)
+from featsel_core.regression.linear import Linear
+from featsel_core.regression.model import Model
+from featsel_core.regression.regressor import Regressor, solving_seconds, term_count
+from featsel_core.regression.trace import Trace
+
+
+def penalty_option(least: float) -> Any:
+    about = "How hard the coefficients are pulled towards zero."
+    return option(None, "Penalty λ", about, span=(1e-4, 1e6), limits=(least, 1e100), log=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Penalised(Regressor):
+    dial = "penalty"
+    dial_restrains = True
+
+    penalty: float | None = penalty_option(0.0)
+    degree: int = degree_option(1)
+    interactions: bool = interactions_option()
+
+    @abstractmethod
+    def path(self, terms: Floats, y: Floats, plan: FoldPlan) -> Path:
+        """Over a range of penalties that includes `self.penalty`, if that is set."""
+
+    def learn(self, data: Dataset) -> Model:
+        design, z = design_matrix(data)
+        bases = products(design, z, self.degree, self.interactions)
+        terms = expanded(z, bases)
+        added = terms[:, z.shape[1] :]
+        mean = np.append(np.zeros(z.shape[1]), added.mean(axis=0))
+        scale = np.append(np.ones(z.shape[1]), added.std(axis=0))
+        scale[scale < 1e-10] = 1.0
+        added[:] = (added - mean[z.shape[1] :]) / scale[z.shape[1] :]
+
+        path = self.path(terms, data.y, data.plan)
+        at = path.curve.best
+        if self.penalty is not None:
+            at = int(np.argmin(np.abs(path.penalties - self.penalty)))
+        slopes = path.coefficients[at, :, 0] / scale
+        rule = Linear(design, np.append(data.y.mean() - slopes @ mean, slopes), bases)
+        trace = Trace(rule.names[1:], path.penalties, path.coefficients[:, :, 0])
+        chosen = {"penalty": path.penalties[at]}
+        return self.model(data, rule, chosen=chosen, curve=path.curve, details=trace)
+
+    def including_own(self, penalties: Floats) -> Floats:
+        return penalties if self.penalty is None else np.union1d(penalties, [self.penalty])[::-1]
+
+    def seconds(self, data: Dataset) -> float:
+        terms = polynomial_terms(term_count(data), self.degree, self.interactions)
+        return 0.01 + solving_seconds(len(data.y), terms) + 1e-9 * min(terms, len(data.y)) ** 3

@@ -1,0 +1,29 @@
+"""Ridge regression."""
+
+from dataclasses import dataclass
+
+from featsel_core.arrays import Floats
+from featsel_core.data.folds import FoldPlan
+from featsel_core.models.path import Path
+from featsel_core.models.ridge import RidgeFolds
+from featsel_core.regression.penalised import Penalised
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ridge(Penalised):
+    title = "Ridge"
+    summary = "Least squares with every coefficient pulled towards zero, which steadies the fit."
+    explanation = r"""
+It minimises $\sum_i (y_i - \hat y_i)^2 + \lambda \sum_j b_j^2$, so
+$b = (X^\top X + \lambda I)^{-1} X^\top y$. The columns are standardised first, so that the penalty
+treats them alike, and the intercept is not penalised.
+
+Adding $\lambda I$ makes the matrix invertible even when columns repeat each other or outnumber
+the rows. At $\lambda = 0$ it is least squares; as $\lambda$ grows the coefficients shrink, trading
+a little bias for less variance, but none reaches zero. Left to itself it takes the $\lambda$ with
+the lowest held-out error. Shrunken coefficients have no honest p-values.
+"""
+
+    def path(self, terms: Floats, y: Floats, plan: FoldPlan) -> Path:
+        ridge = RidgeFolds.of(terms, y, plan)
+        return ridge.path(self.including_own(ridge.penalties()))

@@ -1,0 +1,92 @@
+"""A fitted model in plain sentences."""
+
+import numpy as np
+
+from featsel_core.data.design import VALUE
+from featsel_core.messages import counted, listed
+from featsel_core.models.curve import Curve
+from featsel_core.models.nodes import LEAF
+from featsel_core.models.tree import Tree
+from featsel_core.regression.linear import Linear
+from featsel_core.regression.model import Model
+from featsel_core.regression.trace import Trace
+
+
+def number(value: float) -> str:
+    """Three digits, with no exponent for an everyday amount."""
+    return f"{value:,.0f}" if 100 <= abs(value) < 1e15 else f"{value:.3g}"
+
+
+def target_title(model: Model) -> str:
+    """What the model's rule predicts."""
+    if model.outcome.log_shift is None:
+        return model.target
+    return f"log({'1 + ' if model.outcome.log_shift else ''}{model.target})"
+
+
+def strongest_effect(model: Model) -> str:
+    """Of a linear model without basis functions."""
+    rule = model.rule
+    assert isinstance(rule, Linear)
+    if not rule.weights[1:].any():
+        return f"No column has any effect: it predicts {number(model.intercept)} for every row."
+    term = int(np.argmax(np.abs(rule.weights[1:])))
+    design, value = rule.design, rule.coefficients[term + 1]
+    feature = design.schema[design.owner[term]]
+    change = f"{number(abs(value))} {'more' if value > 0 else 'less'} {target_title(model)}"
+    if design.holds[term] == VALUE:
+        effect = f"one more unit of {feature.name} goes with {change}"
+    elif feature.levels:
+        reference = feature.levels[design.reference[design.owner[term]]]
+        effect = f"{design.terms[term]} goes with {change} than {reference} does"
+    else:
+        effect = f"a gap in {feature.name} goes with {change}"
+    if len(design.terms) == 1:
+        return f"The line says that {effect}."
+    return f"The largest effect: {effect}, with the other columns held still."
+
+
+def first_question(model: Model) -> str:
+    """Of a tree."""
+    tree = model.rule
+    assert isinstance(tree, Tree)
+    if tree.feature[0] == LEAF:
+        return f"The tree found no split, and predicts {number(tree.value[0])} for every row."
+    low, high = sorted(tree.value[tree.left[0] :][:2])
+    return (
+        f"It asks first about {model.schema[tree.feature[0]].name}, which parts rows that average "
+        f"{number(low)} from rows that average {number(high)}. "
+        f"It ends in {counted(int(np.sum(tree.feature == LEAF)), 'group')}."
+    )
+
+
+def chosen_setting(curve: Curve, in_use: float) -> str:
+    """Where a setting stands on the curve of its error."""
+    best, here = curve.best, int(np.argmin(np.abs(curve.settings - in_use)))
+    measure = "The error on held-out rows" if curve.by_fold.shape[1] > 1 else curve.measure
+    lowest = f"{curve.setting}: {number(curve.settings[best])} is best. {measure} is lowest there"
+    if in_use == curve.settings[best]:
+        return f"{lowest}."
+    if not curve.settings.min() <= in_use <= curve.settings.max():
+        return f"{lowest}; {number(in_use)} is beyond the range tried."
+    if curve.mean[here] <= curve.mean[best] + curve.standard_error[best]:
+        return f"{lowest}, and {number(in_use)} does about as well."
+    fault = "too stiff to follow the data" if here < best else "free enough to follow the noise"
+    return f"{lowest}; at {number(in_use)} the model is {fault}."
+
+
+def shrinkage(trace: Trace, in_use: float) -> str:
+    """What a setting leaves of the coefficients at the far end of a trace."""
+    here = int(np.argmin(np.abs(trace.settings - in_use)))
+    used, terms = np.count_nonzero(trace.weights[here]), len(trace.names)
+    if not used:
+        return "Here every coefficient is zero, so the model predicts the mean."
+    size = (
+        f"{trace.lengths[here] / trace.lengths[-1]:.0%} of their size at the free end of the path"
+    )
+    if np.count_nonzero(trace.weights, axis=1)[1] == np.count_nonzero(trace.weights[-1]):
+        return f"Here the coefficients have {size}."
+    return (
+        f"Here {used:,} of {counted(terms, 'term')} are in, at {size}. "
+        f"First to enter: {listed(trace.entered[:3])}."
+    )
