@@ -8,7 +8,8 @@ import pandas as pd
 
 from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.choices import Choices
-from featsel_core.data.series import NUMBER_KINDS, dates_of, days, labels_of, numbers_of, understood
+from featsel_core.data.series import NUMBER_KINDS, dates_of, days, numbers_of, understood
+from featsel_core.data.values import as_labels
 from featsel_core.messages import DataError, Notice
 
 
@@ -100,7 +101,7 @@ def _as_chosen(given: pd.Series, choices: Choices) -> tuple[pd.Series, list[Noti
         return _some(pd.Series(numbers_of(given)), name, "numbers"), []
     column, notices = understood(given)
     if name in choices.categorical and column.dtype.kind in NUMBER_KINDS + "M":
-        return given.astype(object) if given.dtype.kind == "M" else labels_of(given), []
+        return given.astype(object) if given.dtype.kind == "M" else as_labels(given), []
     return column, notices
 
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from featsel_core.arrays import Floats, Ints
-from featsel_core.data.series import dates_of, label, labels_of, named, numbers_of
+from featsel_core.arrays import Floats
+from featsel_core.data.series import dates_of, label, named, numbers_of
+from featsel_core.data.values import as_labels
 from featsel_core.messages import DataError, listed
 
 MISSING = "(missing)"
@@ -53,30 +54,19 @@ class Feature:
         return self._positions(pd.Series(values)) if self.levels else values
 
     def _positions(self, column: pd.Series) -> Floats:
-        position = {level: float(place) for place, level in enumerate(self.levels)}
-        gap, unseen = position.get(MISSING, np.nan), position.get(RARE, np.nan)
-        found = level_positions(column, self.levels)
-        return np.select([found == _GAP, found == _UNSEEN], [gap, unseen], found)
-
-
-_GAP, _UNSEEN = -1, -2
-
-
-def level_positions(column: pd.Series, levels: Sequence[str]) -> Ints:
-    """Each cell's place among `levels`, or a negative number for a gap or another value.
-
-    A cell that matches no level exactly may still match one but for case, spaces or the way
-    that a number is written.
-    """
-    exact = {level: place for place, level in enumerate(levels)}
-    loose = {_essence(level): place for level, place in exact.items()}
-    cells, values = pd.factorize(column.astype("str") if column.dtype == object else column)
-    written = pd.Series([label(value) for value in values.tolist()], dtype="str")
-    places = [
-        exact.get(text, loose.get(_essence(text), _GAP if blank else _UNSEEN))
-        for text, blank in zip(written, labels_of(written).isna(), strict=True)
-    ]
-    return np.array([*places, _GAP])[cells]
+        """A cell that matches no level exactly may match one but for case, spaces or a ".0"."""
+        exact = {level: float(place) for place, level in enumerate(self.levels)}
+        gap, unseen = exact.get(MISSING, np.nan), exact.get(RARE, np.nan)
+        cells, values = pd.factorize(column.astype("str") if column.dtype == object else column)
+        written = [label(value) for value in values.tolist()]
+        if strange := [text for text in written if text not in exact]:
+            loose = {_essence(level): place for level, place in exact.items()}
+            tidied = zip(strange, as_labels(pd.Series(strange)), strict=True)
+            exact |= {
+                text: gap if pd.isna(tidy) else exact.get(tidy, loose.get(_essence(tidy), unseen))
+                for text, tidy in tidied
+            }
+        return np.array([*(exact[text] for text in written), gap])[cells]
 
 
 def _essence(text: str) -> str:

@@ -2,10 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype
 
 from featsel_core.arrays import Floats
-from featsel_core.data.values import typed, unique_names
+from featsel_core.data.values import as_dates, as_numbers, typed, unique_names
 from featsel_core.messages import DataError, Notice
 
 NUMBER_KINDS = "fiu"  # of a dtype: floats, signed and unsigned integers
@@ -38,24 +37,13 @@ def numbers_of(column: pd.Series) -> Floats:
     """A new array, with NaN for whatever is not a finite number."""
     if column.dtype == "category":
         column = column.astype("str")
-    column = understood(column)[0]
-    if column.dtype.kind not in NUMBER_KINDS and not is_bool_dtype(column):
-        column = pd.to_numeric(column.astype("str"), errors="coerce")
-    values = column.to_numpy(float, na_value=np.nan)
+    values = as_numbers(understood(column)[0]).to_numpy(float)
     return np.where(np.isfinite(values), values, np.nan)
 
 
 def dates_of(column: pd.Series) -> pd.Series:
     """Dates by the local clock, with NaT for whatever is not one."""
-    column = understood(column)[0]
-    if not is_datetime64_any_dtype(column):
-        column = pd.to_datetime(column.astype("str"), errors="coerce", format="mixed")
-    return column.dt.tz_localize(None)
-
-
-def labels_of(column: pd.Series) -> pd.Series:
-    """Tidy text, with the usual spellings of missing as gaps."""
-    return column.astype("str").str.strip().replace(["", "?"], None)
+    return as_dates(understood(column)[0]).dt.tz_localize(None)
 
 
 def days(dates: pd.Series) -> Floats:

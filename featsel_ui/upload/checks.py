@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import streamlit as st
 
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.findings import Finding, Remedy
+from featsel_core.data.findings import Finding, Question, Remedy
 from featsel_core.messages import Notice, listed
 from featsel_ui import session, show
 from featsel_ui.upload.widgets import remedy_buttons
@@ -29,8 +29,8 @@ _CHOICES = {
 
 def findings(data: Dataset) -> None:
     st.subheader("Checks", anchor=False)
-    found = [notice for notice in data.notices if notice not in data.questions]
-    found += session.table().notices
+    notices = dict.fromkeys([*session.table().notices, *data.notices])
+    found = [notice for notice in notices if not isinstance(notice, Question)]
     if not found and not data.questions:
         st.markdown(":green[:material/check_circle:] Nothing to fix.")
         st.caption(

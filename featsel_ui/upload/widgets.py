@@ -9,26 +9,25 @@ import streamlit as st
 from featsel_core.data import limits
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.findings import Remedy
+from featsel_ui.visit import release_upload
 
 T = TypeVar("T")
 
 _results: WeakKeyDictionary[Dataset, dict[str, Any]] = WeakKeyDictionary()
 
 
-def file_box(
-    label: str, receive: Callable[[str, bytes], object], key: str = "table", **widget: Any
-) -> None:
+def file_box(label: str, receive: Callable[[str, bytes], object], **widget: Any) -> None:
     """An uploader that hands each file over and is then empty again."""
-    received = f"files_received.{key}"
-    box = f"{key}{st.session_state.setdefault(received, 0)}"
+    key = f"table{st.session_state.setdefault('files_received', 0)}"
 
     def hand_over() -> None:
-        if file := st.session_state[box]:
-            st.session_state[received] += 1
+        if file := st.session_state[key]:
+            st.session_state["files_received"] += 1
+            release_upload(file.file_id)
             receive(file.name, file.getvalue())
 
     most = limits.FILE_MB.most
-    st.file_uploader(label, key=box, on_change=hand_over, max_upload_size=most, **widget)
+    st.file_uploader(label, key=key, on_change=hand_over, max_upload_size=most, **widget)
 
 
 def remedy_buttons(
