@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from featsel_core.arrays import Floats, Ints, Mask, rounded
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, Notice, counted, listed
+from featsel_core.models.discoveries import discoveries
 from featsel_core.options import Configured
 from featsel_core.work import Progress, running
 
@@ -174,15 +175,12 @@ class Selection:
         return self._top(top)[0], f"the top {share:.0%}"
 
     def _discoveries(self, fdr: float) -> tuple[pd.Series, str]:
-        """Benjamini and Hochberg's step-up rule, on logarithms because p underflows."""
         if self.ranking.log_p is None:
             raise DataError(f"{self.method.title} gave no p-values. Cut by top or threshold.")
         if not 0 < fdr <= 1:
             raise DataError(f"fdr must be above 0 and at most 1, not {fdr!r}.")
         log_p = self.table["log10_p"].where(self.table["score"].notna())
-        rising = np.sort(log_p.dropna().to_numpy())
-        passing = rising[rising <= np.log10(fdr * np.arange(1, len(rising) + 1) / len(rising))]
-        kept = log_p <= passing.max(initial=-np.inf)
+        kept = discoveries(log_p.to_numpy() * np.log(10), fdr)
         return kept, f"those significant at a false discovery rate of {fdr:g}"
 
     def _among(self, positions: Ints) -> Mask:
@@ -190,7 +188,7 @@ class Selection:
 
     def _with(self, kept: pd.Series, rule: str) -> "Selection":
         pinned = self.table.index.isin(self.ranking.pinned)
-        selected = (kept & self.table["score"].notna()) | pinned
+        selected = (self.table["score"].notna() & kept) | pinned
         return replace(self, table=self.table.assign(selected=selected), rule=rule)
 
     def __repr__(self) -> str:

@@ -179,7 +179,7 @@ def test_8_ranks_hold_where_p_underflows(supervised):
 
 def test_9_a_selection_is_cut_again_without_refitting(method, monkeypatch):
     result = pickle.loads(pickle.dumps(selection(method, "binary")))
-    monkeypatch.delattr(type(method), "rank", raising=False)
+    monkeypatch.setattr(type(method), "rank", None)
     monkeypatch.delattr(fs.Method, "run")
     assert [len(result.keep(top=k).selected) for k in range(5)] == list(range(5))
     assert result.keep(threshold=np.inf).selected == []

@@ -50,6 +50,6 @@ def curve_chart(curve: Curve, chosen: float | None = None, *, log: bool = False)
     return style.figure(
         traces,
         x=curve.setting,
-        y=f"{curve.measure}, held-out folds" if validated else curve.measure,
+        y=f"{curve.measure}, {curve.rows}" if validated else curve.measure,
         xaxis={"type": "log" if log else "linear", "tickvals": x if whole else None},
     )

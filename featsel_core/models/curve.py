@@ -19,6 +19,7 @@ class Curve:
     measure: str  # the axis title, such as "Mean squared error"
     by_fold: Floats  # settings by folds; one column where there are no folds, as for AIC
     higher_is_better: bool = False
+    rows: str = "held-out folds"  # what it was measured on
 
     @property
     def mean(self) -> Floats:

@@ -50,14 +50,14 @@ def server(command=STREAMLIT, cwd=ROOT, base="", **environment):
     address = Address(f"http://localhost:{port}/{base}".rstrip("/"))
     address.pid = process.pid
     try:
-        _wait_until_up(address, process)
+        wait_until_up(address, process)
         yield address
     finally:
         process.kill()
         process.wait()
 
 
-def _wait_until_up(address, process):
+def wait_until_up(address, process):
     deadline = time.monotonic() + PATIENCE_MS / 1000
     while process.poll() is None and time.monotonic() < deadline:
         try:
