@@ -123,7 +123,7 @@ Bins ignore order, so correlation finds a weak steady trend sooner.
         return self.form == "counts" and not data.level_counts[j]
 
     def seconds(self, data: Dataset) -> float:
-        return len(data.names) * (1e-4 + 1e-8 * len(data.y))
+        return len(data.names) * (4e-5 + 8e-9 * len(data.y))
 
 
 def _class_totals(values: Floats, target: Groups) -> tuple[Floats, Floats]:

@@ -69,4 +69,4 @@ direction, misses columns that matter only together, and keeps columns that repe
         return np.round(by_column(estimate, data), 12)  # so that nothing but rounding is a tie
 
     def seconds(self, data: Dataset) -> float:
-        return len(data.names) * (1e-4 + (5e-8 if data.classes else 1.2e-7) * len(data.y))
+        return len(data.names) * (4e-5 + (6e-8 if data.classes else 1.7e-7) * len(data.y))

@@ -17,7 +17,7 @@ Points = NDArray[np.float32]
 
 MOST_ROWS = 5000
 _STEPS = 2.0**16  # values are rounded to these, so that equal distances are equal in any units
-_WORK_AT_ONCE = 30_000_000  # differences in one task
+_SECONDS_AT_ONCE = 0.02  # by the cost formula, so that sums never depend on the machine
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +27,7 @@ class ReliefF(Method):
     summary = "Among rows that are otherwise alike, does the column differ when the target does?"
     explanation = r"""
 For each row, ReliefF finds its nearest **hits** (rows of the same class) and nearest **misses**
-(rows of each other class), judging nearness on all columns at once. A column scores
+(rows of each other class). A column scores
 
 $$\text{mean difference from the misses} \;-\; \text{mean difference from the hits}$$
 
@@ -36,14 +36,15 @@ filled cell. Because it looks at neighbours, it sees **columns that matter only 
 no other filter does. For a numeric target (RReliefF), each neighbour is part miss and part hit, by
 how far its target lies from the row's.
 
-Each pair of classes is weighed the same both ways round, so that an unrelated column scores near 0
-even where one class is rare. A row's copies, and rows of its own group, are never its neighbours.
+Nearness is judged on **the other columns**. The classic form uses all of them, and then in a narrow
+table a yes-or-no column never differs between neighbours, and scores 0 however much it matters.
+A row's copies, and rows of its own group, are never its neighbours.
 
 **Default cut.** The top ten, which is a convention and not a test.
 
 **Pitfalls.** With hundreds of irrelevant columns, nearness means little and interactions fade.
 A far outlier shrinks a number's other differences, and useful categories tend to outscore useful
-numbers. It keeps columns that repeat each other.
+numbers. Columns that repeat each other lower each other's scores.
 """
 
     neighbours: int = option(
@@ -53,6 +54,12 @@ numbers. It keeps columns that repeat each other.
         span=(1, 100),
         limits=(1, 1000),
     )
+    nearness: str = option(
+        "others",
+        "Judge nearness on",
+        "On all columns is the classic form, which can miss a column that has few values.",
+        choices={"others": "The other columns", "all": "All columns"},
+    )
     all_rows: bool = option(False, "Use all rows", f"Else a sample is used past {MOST_ROWS:,}.")
 
     def rank(self, data: Dataset) -> Ranking:
@@ -60,37 +67,29 @@ numbers. It keeps columns that repeat each other.
         # Shuffled, so that ties in distance favour no part of a sorted table.
         rows = data.rng("neighbours").permutation(len(data.y))
         points, owner = _points(data, rows)
-        y, unit = data.y[rows], rows if data.plan.kind == "column" else data.plan.unit[rows]
-        group = y if data.classes else np.zeros(len(rows), dtype=np.int64)
-        sizes, span = np.bincount(group), np.ptp(y) or 1
+        unit = rows if data.plan.kind == "column" else data.plan.unit[rows]
+        group, y = np.zeros(len(rows), dtype=np.int64), np.zeros(len(rows))
+        if data.classes:
+            group = data.y[rows]
+        else:
+            y = (data.y[rows] - data.y.min()) / (np.ptp(data.y) or 1)
+        sizes, own = np.bincount(group), float(self.nearness == "others")
 
         def compare(anchors: Ints) -> Floats:
-            """Weighted sums of differences from misses and from hits, each with its weight last."""
-            near = _nearest(points, unit, group, len(sizes), self.neighbours, anchors)
-            found = near >= 0
-            at, among, _ = np.nonzero(found)
-            anchor, other = anchors[at], near[found]
-            if data.classes:
-                weights = _class_weights(y[anchor], among, sizes) / found.sum(axis=2)[at, among]
-            else:
-                apart = np.abs(y[anchor] - y[other]) / span
-                weights = np.stack([apart, 1 - apart])
-            return np.column_stack([_differences(points, anchor, other, weights), weights.sum(1)])
+            return _compare(points, unit, group, sizes, y, anchors, self.neighbours, own)
 
-        tasks = min(len(rows), len(rows) * (points.size + 20 * len(rows)) // _WORK_AT_ONCE + 1)
+        tasks = min(len(rows), int(self.seconds(data) / _SECONDS_AT_ONCE) + 1)
         sums = np.sum(work.parallel(compare, np.array_split(np.arange(len(rows)), tasks)), axis=0)
-        misses, hits = sums[:, :-1] / np.where(sums[:, -1:] > 0, sums[:, -1:], np.nan)
+        misses, hits = sums[:, 0] / np.where(sums[:, 1] > 0, sums[:, 1], np.nan)
+        score = np.round(np.bincount(owner, misses - hits), 12)
         why = "No near rows were found with both like and unlike targets."
-        return Ranking(
-            measure="ReliefF weight",
-            score=np.round(np.bincount(owner, misses - hits), 12),
-            unscored={} if sums[:, -1].all() else dict.fromkeys(range(len(data.names)), why),
-            notices=notices,
-        )
+        unscored = dict.fromkeys(np.flatnonzero(np.isnan(score)).tolist(), why)
+        return Ranking(measure="ReliefF weight", score=score, unscored=unscored, notices=notices)
 
     def seconds(self, data: Dataset) -> float:
         rows = len(data.y) if self.all_rows else min(len(data.y), MOST_ROWS)
-        return 2e-3 + rows**2 * (2e-9 + 4e-11 * len(data.names)) + 2e-8 * rows * len(data.names)
+        columns, neighbours = len(data.names), self.neighbours * max(len(data.classes), 1)
+        return 2e-3 + rows**2 * (4e-9 + 4e-11 * columns) + 1.8e-8 * rows * columns * neighbours
 
 
 def _points(data: Dataset, rows: Ints) -> tuple[Points, Ints]:
@@ -116,46 +115,73 @@ def _points(data: Dataset, rows: Ints) -> tuple[Points, Ints]:
     return points, np.concatenate([np.arange(len(x)), with_gaps])
 
 
-def _class_weights(own: Ints, other: Ints, sizes: Ints) -> Floats:
-    """Each pair's weight as a miss and as a hit: two classes count by the product of their sizes.
+@kernel
+def _compare(
+    points: Points,
+    unit: Ints,
+    group: Ints,
+    sizes: Ints,
+    y: Floats,
+    anchors: Ints,
+    k: int,
+    own: float,
+) -> Floats:
+    """For misses and for hits: each coordinate's weighted sum of differences, and of weights.
 
-    Kononenko's weights are the same for classes of equal size. For others they leave a bonus for
-    every column, because a common class's neighbours are nearer than a rare one's.
+    A coordinate's neighbours are the k nearest in each group, once `own` times its own difference
+    is taken off the distance. Two classes weigh the product of their sizes, both ways round.
     """
-    hit = own == other
-    return np.stack([~hit * sizes[other], hit * (sizes.sum() - sizes[own])])
-
-
-@kernel
-def _nearest(points: Points, unit: Ints, group: Ints, groups: int, k: int, anchors: Ints) -> Ints:
-    """Anchors by groups by k: each group's nearest rows from other units; -1 where too few."""
-    near = np.full((len(anchors), groups, k), -1)
-    distances, one = np.empty((groups, k), np.float32), np.float32(1)
-    for a, anchor in enumerate(anchors):
-        distances[:] = np.inf
-        for row in range(len(points)):
+    rows, width = points.shape
+    sums, distances = np.zeros((2, 2, width)), np.empty(rows)
+    # The last line of each group is for the distance over all coordinates.
+    nearest = np.empty((len(sizes), width + 1, k))
+    near = np.empty((len(sizes), width + 1, k), np.int64)
+    for anchor in anchors:
+        nearest[:, width] = np.inf
+        near[:] = -1
+        for row in range(rows):
             distance = np.float32(0)
-            for j in range(points.shape[1]):
-                difference = abs(points[anchor, j] - points[row, j])
-                distance += difference if difference < one else one
-            g, at = group[row], k - 1
-            if distance < distances[g, at] and unit[row] != unit[anchor]:
-                while at and distance < distances[g, at - 1]:
-                    distances[g, at], near[a, g, at] = distances[g, at - 1], near[a, g, at - 1]
-                    at -= 1
-                distances[g, at], near[a, g, at] = distance, row
-    return near
+            for j in range(width):
+                distance += _difference(points[anchor, j], points[row, j])
+            distances[row] = distance if unit[row] != unit[anchor] else np.inf
+            if distances[row] < nearest[group[row], width, k - 1]:
+                _insert(nearest, near, group[row], width, distances[row], row)
+        # Leaving out a coordinate brings a row nearer by 1 at most, which rules out most rows.
+        for g in range(len(sizes)):
+            nearest[g, :width] = nearest[g, width, k - 1] + 0.5 / _STEPS
+        for row in range(rows):
+            g = group[row]
+            if distances[row] - own <= nearest[g, width, k - 1]:
+                for j in range(width):
+                    rest = distances[row] - own * _difference(points[anchor, j], points[row, j])
+                    if rest < nearest[g, j, k - 1]:
+                        _insert(nearest, near, g, j, rest, row)
+        for g, size in enumerate(sizes):
+            found, same = 0, g == group[anchor]
+            while found < k and near[g, width, found] >= 0:
+                found += 1
+            weight = (max(rows - size, 1) if same else size) / max(found, 1)
+            for j in range(width):
+                for at in range(found):
+                    row = near[g, j, at]
+                    miss = abs(y[row] - y[anchor]) if same else 1.0
+                    difference = _difference(points[anchor, j], points[row, j])
+                    for side, share in enumerate((weight * miss, weight * (1 - miss))):
+                        sums[side, 0, j] += share * difference
+                        sums[side, 1, j] += share
+    return sums
 
 
 @kernel
-def _differences(points: Points, first: Ints, second: Ints, weights: Floats) -> Floats:
-    """For each of the two lines of weights, the weighted sum of the pairs' differences."""
-    sums = np.zeros((2, points.shape[1]))
-    for pair in range(len(first)):
-        a, b = points[first[pair]], points[second[pair]]
-        as_miss, as_hit = weights[0, pair], weights[1, pair]
-        for j in range(len(a)):
-            difference = min(abs(a[j] - b[j]), 1.0)
-            sums[0, j] += as_miss * difference
-            sums[1, j] += as_hit * difference
-    return sums
+def _difference(a: np.float32, b: np.float32) -> np.float32:
+    return abs(a - b) if abs(a - b) < np.float32(1) else np.float32(1)
+
+
+@kernel
+def _insert(nearest: Floats, near: Ints, g: int, j: int, distance: float, row: int) -> None:
+    """Put a row into a line that is in order of distance, dropping the furthest."""
+    at = nearest.shape[2] - 1
+    while at and distance < nearest[g, j, at - 1]:
+        nearest[g, j, at], near[g, j, at] = nearest[g, j, at - 1], near[g, j, at - 1]
+        at -= 1
+    nearest[g, j, at], near[g, j, at] = distance, row

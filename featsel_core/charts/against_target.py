@@ -1,0 +1,88 @@
+"""One column against the target, for every pairing of types."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from featsel_core.arrays import Ints
+from featsel_core.charts import style
+from featsel_core.filters.against_target import ClassShares, Cloud, Spreads
+
+
+def against_target_chart(
+    summary: ClassShares | Spreads | Cloud, column: str, target: str
+) -> go.Figure:
+    if isinstance(summary, Cloud):
+        return _cloud(summary, column, target)
+    layout: dict[str, Any] = {
+        "y": f"{column} (rows)",
+        "yaxis": _group_axis(summary.labels, summary.rows),
+        "height": style.bars_height(len(summary.labels)) + 40,
+    }
+    if isinstance(summary, Spreads):
+        box = _boxes(summary, style.KEPT, y=np.arange(len(summary.labels)), orientation="h")
+        return style.figure([box], x=target, **layout)
+    bars = [
+        go.Bar(
+            name=style.label(name),
+            x=shares,
+            orientation="h",
+            hovertemplate=f"{style.text(name)}: %{{x:.1%}}<extra></extra>",
+        )
+        for name, shares in zip(summary.classes, summary.shares.T, strict=True)
+    ]
+    figure = style.figure(
+        bars,
+        x=f"Share of rows by {target}",
+        xaxis={"tickformat": ".0%", "range": [0, 1]},
+        barmode="stack",
+        **layout,
+    )
+    return figure.update_layout(legend={"traceorder": "normal"})
+
+
+def _group_axis(labels: list[str], rows: Ints) -> dict[str, Any]:
+    axis = style.name_axis(labels, range=[len(labels) - 0.4, -0.6])
+    ticks = [f"{label} ({count:,})" for label, count in zip(axis["ticktext"], rows, strict=True)]
+    return axis | {"ticktext": ticks}
+
+
+def _boxes(spreads: Spreads, colour: str, **placing: Any) -> go.Box:
+    parts = ("lowerfence", "q1", "median", "q3", "upperfence")
+    quantiles = dict(zip(parts, spreads.quantiles.T, strict=True))
+    return go.Box(**quantiles, name="", marker={"color": colour}, showlegend=False, **placing)
+
+
+def _cloud(cloud: Cloud, column: str, target: str) -> go.Figure:
+    shown = style.thinned(len(cloud.x))
+    traces = [
+        go.Scatter(
+            name="Rows" if len(shown) == len(cloud.x) else f"{len(shown):,} of the rows",
+            x=cloud.x[shown],
+            y=cloud.y[shown],
+            mode="markers",
+            marker={"color": style.KEPT, "size": 5, "opacity": 0.45},
+            hovertemplate="%{x:.4g}, %{y:.4g}<extra></extra>",
+        ),
+        go.Scatter(
+            name="Running median",
+            x=cloud.medians[:, 0],
+            y=cloud.medians[:, 1],
+            mode="lines+markers",
+            line={"color": style.ACCENT, "width": 3},
+            hovertemplate="%{x:.4g}, %{y:.4g}<extra></extra>",
+        ),
+    ]
+    if cloud.gaps is None:
+        return style.figure(traces, x=column, y=target)
+    return style.figure(
+        [*traces, _boxes(cloud.gaps, style.GUIDE, x=[0], xaxis="x2")],
+        x=column,
+        y=target,
+        xaxis={"domain": [0, 0.86]},
+        xaxis2={
+            **style.name_axis(cloud.gaps.labels, domain=[0.89, 1], zeroline=False),
+            "title": {"text": f"{cloud.gaps.rows[0]:,} rows"},
+        },
+    )
