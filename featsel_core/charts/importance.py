@@ -107,10 +107,12 @@ def places_chart(result: Selection) -> go.Figure:
 
 
 def _places(result: Selection) -> tuple[dict[str, str], pd.DataFrame]:
-    """The titles of the measures at hand, and each column's place by them. Ties share the last."""
+    """The titles of the measures at hand, and each column's place by them."""
     assert isinstance(result.method, TreeMethod), "only tree methods have several measures"
     titles = {name: title for name, title in result.method.measures.items() if name in result.table}
-    return titles, result.table[list(titles)].rank(ascending=False, method="max").astype(int)
+    scores = result.table[list(titles)]
+    first, last = (scores.rank(ascending=False, method=tie) for tie in ("min", "max"))
+    return titles, first.where(scores != 0, last).astype(int)  # unused columns tie in hundreds
 
 
 def _shown(result: Selection, places: pd.DataFrame, most: int) -> pd.Index:

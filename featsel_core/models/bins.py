@@ -85,22 +85,28 @@ def _level_codes(column: Floats, levels: int) -> Codes:
 
 @kernel
 def _edges(rising: Floats, numeric: Mask, most: int) -> tuple[Floats, Ints]:
+    """Of a value's rows at most a bin's worth count, so that a bulk leaves bins for the rest."""
     edges, starts = np.empty(len(rising) * most), np.empty(len(rising) + 1, dtype=np.int64)
+    ends = np.empty(rising.shape[1], dtype=np.int64)  # of each run of equal values
+    sizes, a_bins_worth = np.empty_like(ends), rising.shape[1] // most + 1
     starts[0] = count = 0
     for j in range(len(rising)):
-        filled, steps = 0, 0
-        while numeric[j] and filled < rising.shape[1] and not np.isnan(rising[j, filled]):
-            steps += filled > 0 and rising[j, filled] > rising[j, filled - 1]
-            filled += 1
-        last = 0
-        for i in range(1, filled):
-            low, high, bins_left = rising[j, i - 1], rising[j, i], most - count + starts[j]
-            if high > low and (steps < most or (i - last) * bins_left >= filled - last):
+        column, runs, run, left = rising[j], 0, 0, 0
+        for i in range(len(column) if numeric[j] else 0):
+            run += 1
+            if not np.isnan(column[i]) and (i + 1 == len(column) or column[i + 1] != column[i]):
+                ends[runs], sizes[runs] = i, min(run, a_bins_worth)
+                left, runs, run = left + sizes[runs], runs + 1, 0
+        held = 0
+        for run in range(runs - 1):
+            held, bins_left = held + sizes[run], most - count + starts[j]
+            if runs - run <= bins_left or held * bins_left >= left:
                 # Just past the middle, so that a new value right on it goes one way in any unit.
+                low, high = column[ends[run]], column[ends[run] + 1]
                 middle = low / 2 + high / 2
                 middle += 1e-15 * abs(middle) + 1e-10 * (high - middle)
                 edges[count] = middle if middle < high else low
-                count, last = count + 1, i
+                count, left, held = count + 1, left - held, 0
         starts[j + 1] = count
     return edges[:count], starts
 

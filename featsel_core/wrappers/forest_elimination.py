@@ -41,8 +41,8 @@ class ForestElimination(Search):
 With groups, time or folds of your own, held-out folds stand in for out-of-bag rows.
 
 The same rows choose the columns and measure the error, so the curve flatters small sets, greatly
-so on a wide table. For that reason nothing is kept unless the first forest, which had no choice
-made for it, finds something beyond chance. Compare gives an honest score.
+so on a wide table. Only the first forest had no choice made for it. Unless that one clearly beats
+guessing, no more columns are kept than it found clearly useful. Compare gives an honest score.
 """
 
     rule: str = option(
@@ -84,10 +84,9 @@ made for it, finds something beyond chance. Compare gives an honest score.
                 for train, test in data.plan.splits
             ]
         )
-        beyond_chance = False
+        clear = np.zeros(len(data.names), dtype=bool)  # in the first forest
 
         def judge(columns: Ints) -> tuple[Floats, Floats]:
-            nonlocal beyond_chance
             if not len(columns):
                 return np.zeros(0), guessed
             settings = Settings(self._trees(data, len(columns)), min_leaf=steady_leaf(len(data.y)))
@@ -99,15 +98,16 @@ made for it, finds something beyond chance. Compare gives an honest score.
                 [_error(data.y[test], predicted[test]) for _, test in data.plan.splits]
             )
             if len(columns) == sizes[0]:
-                clear = importance.clear()[np.isin(columns, free)].any()
-                beyond_chance = clear or (not len(pinned) and _clearly_lower(errors, guessed))
+                clear[columns] = importance.clear()
             return importance.mean, errors
 
         order, errors = eliminate(judge, pinned, free, sizes)
         rows = "out-of-bag" if out_of_bag(data) else "held-out"
         measure = "Brier score" if data.classes else "Mean squared error"
         curve = Curve(SIZE, np.array(sizes[::-1], dtype=float), measure, errors)
-        most = None if beyond_chance else len(pinned)
+        most = (
+            None if _clearly_lower(errors[-1], errors[0]) else len(pinned) + int(clear[free].sum())
+        )
         ranking = self.ranking(
             SearchPath(names=data.names, order=order, curve=curve, most=most), notices
         )

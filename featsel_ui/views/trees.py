@@ -57,7 +57,7 @@ def disagreements(result: Selection, data: Dataset) -> None:
     show.chart(places_chart(result), alt="Each column's place by each measure")
     show.aside(
         "Permutation is the referee, since it alone is measured on unseen rows. A measure flatters "
-        "a column if it places it higher than permutation does. Tied columns share the lower place."
+        "a column if it places it higher than permutation does."
     )
 
 

@@ -1,0 +1,158 @@
+"""Forests, boosting and their permutation importance, against the libraries and brute force."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import xgboost
+from scipy.special import log_softmax, softmax
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+
+import featsel_core as fs
+from benchmarks.tables import table
+from featsel_core.models import permutation
+from featsel_core.models.boosting import fit_boosting
+from featsel_core.models.forest import Settings, fit_forest, plant
+from featsel_core.models.growing import Coded
+from featsel_core.models.scoring import row_losses
+
+
+def halves(classes, **shape):
+    data = fs.Dataset(table(1600, 8, classes, **shape), "y")
+    return data.take(np.arange(800)), data.take(np.arange(800, 1600))
+
+
+def outputs(trees, codes):
+    total = np.zeros((codes.shape[1], trees.value.shape[1]))
+    trees.add_values(codes, np.arange(len(total)), total)
+    return total
+
+
+@pytest.mark.parametrize("classes", [0, 3])
+def test_a_forest_predicts_as_well_as_scikit_learns(classes):
+    train, test = halves(classes)
+    kind = RandomForestClassifier if classes else RandomForestRegressor
+    peer = kind(100, max_features=3, min_samples_leaf=2, random_state=0).fit(train.x, train.y)
+    theirs = peer.predict_proba(test.x) if classes else peer.predict(test.x)
+    ours = fit_forest(train, min_leaf=3).predict(test.x)
+    assert row_losses(test.y, ours).mean() == pytest.approx(
+        row_losses(test.y, theirs).mean(), rel=0.04
+    )
+
+
+def test_out_of_bag_error_is_that_on_new_rows():
+    train, test = halves(0)
+    forest = fit_forest(train)
+    on_new = row_losses(test.y, forest.predict(test.x)).mean()
+    assert row_losses(train.y, forest.unseen_predictions()).mean() == pytest.approx(on_new, rel=0.2)
+
+
+def test_copies_of_a_row_are_out_of_bag_together():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(150, 7)), columns=[*"abcdef", "y"])
+    data = fs.Dataset(pd.concat([frame] * 3), "y")
+    for unseen in fit_forest(data, trees=5).unseen:
+        assert set(np.bincount(unseen % 150, minlength=150)) == {0, 3}
+    assert fs.RandomForest().run(data).selected == []
+
+
+def test_under_a_time_plan_trees_are_judged_on_later_rows_alone():
+    frame = table(300, 4).assign(day=np.arange(300))
+    data = fs.Dataset(frame, "y", time="day")
+    forest = plant(data, Coded.of(data), Settings(trees=5))
+    for tree, unseen, (past, later) in zip(
+        forest.trees, forest.unseen, data.plan.splits, strict=True
+    ):
+        assert (tree.cover[0], sorted(unseen)) == (len(past), later.tolist())
+
+
+@pytest.mark.parametrize("classes", [0, 2, 4])
+def test_boosting_on_codes_is_xgboost_on_the_values(classes):
+    data = fs.Dataset(table(250, 5, classes, gaps=0.1), "y")
+    settings = {"max_depth": 2, "learning_rate": 0.3, "base_score": 0.4}
+    kind = xgboost.XGBClassifier if classes else xgboost.XGBRegressor
+    peer = kind(n_estimators=8, n_jobs=1, **settings).fit(data.x, data.y)
+    ours = fit_boosting(data, rounds=8, **settings)
+    expected = peer.predict_proba(data.x) if classes else peer.predict(data.x)
+    assert ours.predict(data.x) == pytest.approx(expected, abs=1e-4)
+
+    result = fs.XGBoost(rounds=8, rank_by="shap", **settings).run(data).table
+    booster = peer.get_booster()
+    for measure in ("weight", "gain", "cover", "total_gain"):
+        scores = booster.get_score(importance_type=measure)
+        assert result[measure].tolist() == pytest.approx(
+            [scores.get(f"f{j}", 0) for j in range(5)], rel=1e-3
+        )
+    shap = np.abs(booster.predict(xgboost.DMatrix(data.x), pred_contribs=True)[..., :-1])
+    assert result["shap"].to_numpy() == pytest.approx(shap.reshape(-1, 5).mean(axis=0), rel=1e-3)
+
+
+@pytest.mark.parametrize("classes", [0, 2, 3])
+def test_boosted_trees_convert_to_plain_ones(classes):
+    train, test = halves(classes, categories=0.5, gaps=0.2)
+    x = test.x.copy()
+    x[::5] = np.nan
+    model = fit_boosting(train, rounds=6)
+    margins = np.tile(
+        model.base if classes else model.coded.centre + model.base * model.coded.scale, (800, 1)
+    )
+    for index in range(6 * model.trees_a_round):
+        margins[:, index % model.trees_a_round - model.trees_a_round] += model.tree(index).predict(
+            x
+        )
+    expected = softmax(margins, axis=1) if classes else margins[:, 0]
+    assert model.predict(x) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("classes", [0, 2, 3])
+def test_boosting_can_start_from_another_model_and_stop_early(classes):
+    train, test = halves(classes)
+    forest = fit_forest(train, trees=10, min_leaf=40)
+    model = fit_boosting(train, start=forest, rounds=10, max_depth=2)
+    assert model.predict(test.x, rounds=0) == pytest.approx(forest.predict(test.x))
+    shorter = fit_boosting(train, start=forest, rounds=4, max_depth=2)
+    assert model.predict(test.x, rounds=4) == pytest.approx(shorter.predict(test.x))
+    before, after = (row_losses(test.y, m.predict(test.x)).mean() for m in (forest, model))
+    assert after < before
+
+
+@pytest.mark.parametrize(
+    ("classes", "loss"),
+    [(0, permutation.SQUARED), (3, permutation.ERROR), (3, permutation.LOG_LOSS)],
+)
+def test_walking_again_from_the_fork_equals_predicting_every_row_again(classes, loss):
+    data = fs.Dataset(table(2300, 6, classes, categories=0.4, gaps=0.1), "y")
+    coded, unseen = Coded.of(data), np.random.default_rng(0).permutation(2300)[:2100]
+    one_tree = loss == permutation.ERROR
+    trees = fit_forest(data, trees=1).trees[0] if one_tree else fit_boosting(data, rounds=5).nodes
+
+    def mean_loss(codes):
+        total, rows = outputs(trees, codes), np.arange(len(unseen))
+        if not classes:
+            return np.mean((data.y[unseen] - coded.in_own_units(total)) ** 2)
+        return -np.mean((total if one_tree else log_softmax(total, axis=1))[rows, data.y[unseen]])
+
+    shuffles = permutation.Shuffles(data, coded, loss, repeats=2)
+    shuffles.add(trees, unseen)
+    codes, expected = np.ascontiguousarray(coded.codes[:, unseen]), np.zeros(6)
+    for (j, _), shift in np.ndenumerate(shuffles.shifts):
+        moved = codes.copy()
+        moved[j] = np.roll(codes[j], -1 - int(shift * (len(unseen) - 1)))
+        expected[j] += (mean_loss(moved) - mean_loss(codes)) / 2
+    assert expected.max() > 0.01
+    assert permutation.importance_of([shuffles]).mean == pytest.approx(expected, abs=1e-7)
+
+
+@pytest.mark.parametrize("fit", [fit_forest, fit_boosting])
+def test_importance_puts_the_signal_first(fit):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(800, 3)), columns=["a", "b", "c"])
+    frame["coin"], frame["levels"] = (
+        rng.integers(2, size=800),
+        rng.choice(list("abcdefghijklmnopqrst"), 800),
+    )
+    data = fs.Dataset(frame.assign(y=frame["coin"] + rng.normal(size=800)), "y")
+    model = fit(data.take(np.arange(500)))
+    assert data.names[model.importance.argmax()] == "coin"
+    assert (
+        data.names[permutation.loss_rises(model, data.take(np.arange(500, 800))).argmax()] == "coin"
+    )
