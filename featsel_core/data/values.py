@@ -1,8 +1,8 @@
 """What a column of text holds: numbers, dates or labels. The work is done on distinct values."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,9 +14,6 @@ from featsel_core.data.cells.dates import date_values, read_dates
 from featsel_core.data.cells.labels import read_labels
 from featsel_core.data.cells.numbers import number_values, read_numbers
 from featsel_core.messages import Notice
-
-_DIGIT = re.compile(r"\d")
-_FEW_TEXTS = 50
 
 
 def typed(
@@ -34,32 +31,26 @@ def typed(
 
 
 def read_column(column: Distinct, habits: Habits) -> Reading:
-    texts = column.texts
-    if len(texts) <= _FEW_TEXTS and not _DIGIT.search("".join(texts.to_pylist())):
-        return _labels_or_nothing(column)
-    sample = column.sample()
-    # The sample only has to rule a reading out, so its bar is well under the real one.
-    for values, read in ((number_values, read_numbers), (date_values, read_dates)):
-        likely = sample.share(pd.notna(values(sample, habits))) > 0.3
-        if likely and (reading := read(column, habits)):
-            return reading
-    return _labels_or_nothing(column)
+    reading = read_numbers(column, habits) or read_dates(column, habits) or read_labels(column)
+    if pd.isna(reading.values[:1]).all() and pd.isna(reading.values).all():
+        return replace(reading, values=np.full(len(column.cells), np.nan))  # as pandas has it
+    return reading
 
 
-def as_numbers(column: pd.Series) -> pd.Series:
+def as_numbers(column: pd.Series, *, decimal: str | None = None) -> pd.Series:
     """Floats, whatever the column holds; what is not a number is a gap."""
     if pd.api.types.is_numeric_dtype(column):
         return column.astype(float)
     distinct = _distinct(column)
-    return _like(column, number_values(distinct, Habits())[distinct.codes])
+    return _like(column, number_values(distinct, Habits(decimal))[distinct.codes])
 
 
-def as_dates(column: pd.Series) -> pd.Series:
+def as_dates(column: pd.Series, *, day_first: bool | None = None) -> pd.Series:
     """Dates, whatever the column holds; what is not a date is a gap."""
     if pd.api.types.is_datetime64_any_dtype(column):
         return column
     distinct = _distinct(column)
-    return _like(column, date_values(distinct, Habits())[distinct.codes])
+    return _like(column, date_values(distinct, Habits(day_first=day_first))[distinct.codes])
 
 
 def as_labels(column: pd.Series) -> pd.Series:
@@ -83,17 +74,9 @@ def unique_names(names: Iterable[object]) -> list[str]:
     return unique
 
 
-def _labels_or_nothing(column: Distinct) -> Reading:
-    """Labels; or numbers that are all gaps, as an empty column is in any other format."""
-    reading = read_labels(column)
-    if len(column.texts) <= _FEW_TEXTS and reading.values.isna().all():
-        return Reading(np.full(len(column.codes), np.nan), lossy=reading.lossy)
-    return reading
-
-
 def _distinct(column: pd.Series) -> Distinct:
     text = column if isinstance(column.dtype, pd.StringDtype) else column.astype("str")
-    return Distinct.of(str(column.name), pa.array(text.array))
+    return Distinct(str(column.name), pa.array(text.array))
 
 
 def _like(column: pd.Series, values: Any) -> pd.Series:

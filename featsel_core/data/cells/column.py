@@ -1,6 +1,8 @@
 """A column of text held as its distinct values, and what reading it can give."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,7 +24,8 @@ GAPS = frozenset({
 GAPS_AMONG_VALUES = GAPS | {"None", "none", "NONE", "missing", "Missing", "MISSING", "..", "..."}
 
 _GAPS_AMONG_VALUES = pa.array(sorted(GAPS_AMONG_VALUES))
-_SAMPLE = 200
+_SAMPLE = 100
+LONGEST_VALUE = 60  # characters; no number or date is longer
 
 
 @dataclass(frozen=True)
@@ -43,33 +46,32 @@ class Reading:
     guessed: bool = False  # whether those habits were a guess
 
 
-@dataclass(frozen=True)
 class Distinct:
     """`texts[codes]` is the column, with stray spaces removed and an empty text for a null."""
 
-    name: str
-    texts: pa.Array
-    codes: Ints
-    counts: Ints
-    tidied: bool  # whether any text differs from what was written
+    def __init__(self, name: str, cells: pa.Array | pa.ChunkedArray) -> None:
+        self.name, self.cells = name, cells
+        self.written = cells.unique()
+        filled = self.written.fill_null("") if self.written.null_count else self.written
+        self.texts = _tidy(filled)
+        self.tidied = not self.texts.equals(filled)
 
-    @classmethod
-    def of(cls, name: str, cells: pa.Array | pa.ChunkedArray) -> "Distinct":
-        encoded = cells.dictionary_encode(null_encoding="encode")
-        if isinstance(encoded, pa.ChunkedArray):
-            encoded = encoded.combine_chunks()
-        written, codes = encoded.dictionary.fill_null(""), encoded.indices.to_numpy()
-        texts = _tidy(written)
-        counts = np.bincount(codes, minlength=len(texts))
-        return cls(name, texts, codes, counts, not texts.equals(written))
+    # Worked out on demand: a column of clean labels, the commonest kind, needs neither.
+    @cached_property
+    def codes(self) -> Ints:
+        return pc.index_in(self.cells, self.written).to_numpy().astype(np.int64)
 
-    def sample(self) -> "Distinct":
-        """Filled rows from all over the column, to try a reading on before paying for it."""
-        filled = self.codes[~self.gaps()[self.codes]]
-        if len(filled) > _SAMPLE:
-            filled = filled[np.random.default_rng(0).integers(len(filled), size=_SAMPLE)]
-        kept, codes, counts = np.unique(filled, return_inverse=True, return_counts=True)
-        return Distinct(self.name, self.texts.take(kept), codes, counts, self.tidied)
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.codes, minlength=len(self.texts))
+
+    def might_be(self, spelling: Callable[[str], bool]) -> bool:
+        """Whether enough of a sample has a spelling to be worth reading the whole column by it."""
+        texts = self.texts
+        if len(texts) <= _SAMPLE:
+            return any(map(spelling, texts.to_pylist()))
+        sample = texts.take(np.linspace(0, len(texts) - 1, _SAMPLE, dtype=np.int64))
+        return sum(map(spelling, sample.to_pylist())) > _SAMPLE / 4
 
     def gaps(self) -> Mask:
         return mask(is_gap(self.texts))

@@ -1,5 +1,6 @@
 """Dates as people write them: 2024-01-31, 31.01.24, 1/31/2024 2:05 PM, 31 Jan 2024, Jan-24."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,16 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from featsel_core.arrays import Floats, Mask
-from featsel_core.data.cells.column import Distinct, Habits, Reading, floats, mask, matches, quoted
+from featsel_core.data.cells.column import (
+    LONGEST_VALUE,
+    Distinct,
+    Habits,
+    Reading,
+    floats,
+    mask,
+    matches,
+    quoted,
+)
 
 Moments = NDArray[np.datetime64]
 
@@ -35,7 +45,7 @@ _MONTHS = {
 }
 _PART = r"\d{1,4}|[a-zäçéû]{3,10}"
 _BREAK = r"(?:st|nd|rd|th)?(?: de | of |[-/.,年月] ?| )"
-DATE = (
+_DATE = (
     r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     rf"(?P<first>{_PART})(?P<mark>{_BREAK})(?P<second>{_PART})(?:{_BREAK}(?P<third>\d{{1,4}}))?[日月]?"
     r"(?:(?:t|,? | at )(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<seconds>\d\d(?:\.\d+)?))?"
@@ -56,6 +66,8 @@ class _Parsed:
 
 def read_dates(column: Distinct, habits: Habits) -> Reading | None:
     """The column as dates, if nine in ten of its filled cells are."""
+    if not column.might_be(is_date):
+        return None
     parsed = _parse(column, habits)
     read = ~np.isnat(parsed.values)
     if column.share(read) < 0.9:
@@ -65,15 +77,24 @@ def read_dates(column: Distinct, habits: Habits) -> Reading | None:
     if parsed.swapped is not None:
         differs = read & (parsed.values != parsed.swapped)
         ours, other = (dates[differs][0].item() for dates in (parsed.values, parsed.swapped))
+        order = "month" if parsed.day_first else "day"
         message = (
             f"{quoted(column.first(differs))} is read as {ours.day} {ours:%B %Y}. If it means "
-            f"{other.day} {other:%B %Y}, set dates to {'month' if parsed.day_first else 'day'} first."
+            f"{other.day} {other:%B %Y}, set dates to {order} first."
         )
         notices.append(column.notice("ambiguous_date", message))
     if parsed.moved_to_utc:
         notices.append(column.notice("time_zones", "its times are in several zones, read as UTC."))
     lossy, used = bool(words.any() or parsed.moved_to_utc), Habits(day_first=parsed.day_first)
     return Reading(parsed.values[column.codes], notices, lossy, used, parsed.swapped is not None)
+
+
+def is_date(text: str) -> bool:
+    """Whether a text is spelt like a date, though the day may not exist."""
+    found = len(text) <= LONGEST_VALUE and re.fullmatch(_DATE, text.lower())
+    if not found or not re.search(r"\d", text):
+        return False
+    return all(part.isdigit() or part in _MONTHS for part in found.group("first", "second"))
 
 
 def date_values(column: Distinct, habits: Habits) -> Moments:
@@ -89,7 +110,7 @@ def _parse(column: Distinct, habits: Habits) -> _Parsed:
             return _Parsed(moments.to_numpy(zero_copy_only=False))
         except pa.ArrowInvalid:
             pass  # a day that does not exist, which the general reading below makes a gap
-    found = pc.extract_regex(pc.utf8_lower(column.texts), f"^{DATE}$")
+    found = pc.extract_regex(pc.utf8_lower(column.texts), f"^{_DATE}$")
     parts = dict(zip((field.name for field in found.type), found.flatten(), strict=True))
     clock, moved = _clock(parts)
     by_day, by_month = (dates + clock for dates in _calendar(parts))
@@ -155,7 +176,7 @@ def _dashed(parts: dict[str, pa.Array], month: Floats) -> Floats:
 
 
 def _short_years_lead(first: Floats, third: Floats) -> bool:
-    """Whether the likes of 24-01-31 start with the year: it is the end that runs through a month."""
+    """Whether the likes of 24-01-31 start with the year: their ends run through a month."""
     first, third = (np.unique(part[~np.isnan(part)]) for part in (first, third))
     if not len(first) or not len(third) or third[0] < 1 or third[-1] > 31:
         return False

@@ -33,11 +33,14 @@ def read_labels(column: Distinct) -> Reading:
             message = f"labels that differ only in letter case are joined: {listed(changes, 3)}."
             notices.append(column.notice("case_joined", message))
             texts = pa.array([respelt.get(text, text) for text in texts.to_pylist()], texts.type)
-    if gaps.any():
-        texts = pc.if_else(gaps, None, texts)
-    spelt_gaps = any(column.texts.filter(gaps).to_pylist()) if gaps.any() else False
-    lossy = bool(respelt) or column.tidied or spelt_gaps
-    return Reading(text_array(texts.take(column.codes)), notices, lossy)
+    spelt_gaps = column.written.filter(gaps).drop_null() if gaps.any() else []
+    if respelt or column.tidied:
+        cells = pc.if_else(gaps, None, texts).take(column.codes)
+    elif len(spelt_gaps):
+        cells = pc.if_else(pc.is_in(column.cells, spelt_gaps), None, column.cells)
+    else:
+        cells = column.cells
+    return Reading(text_array(cells), notices, lossy=cells is not column.cells)
 
 
 def _gaps(column: Distinct) -> Mask:
@@ -63,12 +66,18 @@ def _clashes(column: Distinct, gaps: Mask) -> list[Counter[str]]:
         return []
     keys = lowered.dictionary_encode().indices.to_numpy()
     shared = (np.bincount(keys)[keys] > 1) & ~gaps
+    if not shared.any():
+        return []
     spellings = defaultdict[int, Counter[str]](Counter)
     texts = column.texts.filter(shared).to_pylist()
     for key, text, count in zip(keys[shared], texts, column.counts[shared], strict=True):
         spellings[key][text] += count
     # Sorted, so that the order of the rows does not choose between spellings that tie.
-    return [Counter(dict(sorted(rows.items()))) for rows in spellings.values() if len(rows) > 1]
+    ordered = (
+        sorted(rows.items(), key=lambda row: (not row[0].istitle(), row))
+        for rows in spellings.values()
+    )
+    return [Counter(dict(rows)) for rows in ordered if len(rows) > 1]
 
 
 def _case_is_meaning(clashes: list[Counter[str]]) -> bool:

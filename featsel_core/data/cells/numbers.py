@@ -1,6 +1,7 @@
 """Numbers as people write them: 1.234,5 or (1,200) or $5 or 12% or 70 kg."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +12,7 @@ import pyarrow.compute as pc
 
 from featsel_core.arrays import Floats, Mask
 from featsel_core.data.cells.column import (
+    LONGEST_VALUE,
     Distinct,
     Habits,
     Reading,
@@ -33,8 +35,8 @@ _PARTS = (
     r"^(?P<before>\D*Rs\.|\D*[^\d.,]|)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)"
     r"(?P<exponent>[eE][-+]?\d+|)(?P<after>\D*|\D+[23])$"
 )
-_WITH_POINT = r"(\d*|[1-9]\d{0,2}(([,' ]\d{3})+|(,\d\d)+,\d{3}))(\.\d*)?"
-_WITH_COMMA = r"(\d+|[1-9]\d{0,2}([.' ]\d{3})+)(,\d+)?"
+_WITH_POINT = r"(\d*|[1-9]\d{0,2}(([' ]\d{3})+|(,\d\d)*(,\d{3})+))(\.\d*)?"
+_WITH_COMMA = r"(\d+|[1-9]\d{0,2}(([' ]\d{3})+|(\.\d{3})+))(,\d+)?"
 # What may stand around the digits, for which # stands. A word that scales them is not a unit.
 _AROUND = re.compile(
     rf"(?P<lead>[-+(]?) ?(?P<currency>{CURRENCY})? ?(?P<sign>[-+(]?) ?#\)?"
@@ -57,12 +59,15 @@ class _Parsed:
 
 def read_numbers(column: Distinct, habits: Habits) -> Reading | None:
     """The column as numbers, unless too much of it is something else or its digits are codes."""
+    if not column.might_be(_is_number):
+        return None
     parsed = _parse(column, habits)
     read = ~np.isnan(parsed.values)
     words = ~read & ~column.gaps()
     if not read.any() or not _words_are_strays(column, read, words):
         return None
-    if _are_codes(column.texts.filter(read)):
+    is_label = read.sum() < 3 and parsed.unit.isalpha() and not re.fullmatch(CURRENCY, parsed.unit)
+    if is_label or _are_codes(column.texts.filter(read)):  # "1 yes" is no measurement
         return None
     values = _narrowed(column, parsed.values)
     if values is None:
@@ -70,7 +75,9 @@ def read_numbers(column: Distinct, habits: Habits) -> Reading | None:
     notices = column.words_notices(words, "numbers")
     if parsed.unit:
         example = quoted(column.first(read))
-        message = f"read as numbers in {parsed.unit}, so {example} is {parsed.values[read][0]:g}."
+        message = (
+            f"read as numbers in {parsed.unit}, so {example} is {parsed.values[read][0]:.12g}."
+        )
         notices.append(column.notice("unit", message))
     guessed = parsed.ambiguous.any() and not (parsed.shown_decimal or habits.decimal)
     if guessed:
@@ -86,7 +93,19 @@ def number_values(column: Distinct, habits: Habits) -> Floats:
 
 def shown_decimal(cells: list[str]) -> str | None:
     """The decimal mark that these cells use, where any of them leaves no doubt."""
-    return _parse(Distinct.of("", pa.array(cells, pa.string())), Habits()).shown_decimal
+    marked = [cell.strip(" -") for cell in cells if "." in cell or "," in cell]
+    point, comma = re.compile(_WITH_POINT).fullmatch, re.compile(_WITH_COMMA).fullmatch
+    lead = sum(bool(point(cell)) - bool(comma(cell)) for cell in marked if cell != ".")
+    return _leading_mark(lead)
+
+
+def _leading_mark(points_less_commas: int) -> str | None:
+    return "." if points_less_commas > 0 else "," if points_less_commas < 0 else None
+
+
+def _is_number(text: str) -> bool:
+    parts = len(text) <= LONGEST_VALUE and re.match(_PARTS, unicodedata.normalize("NFKC", text))
+    return bool(parts and _meaning(re.sub("[−–]", "-", f"{parts['before']}#{parts['after']}"))[0])
 
 
 def _parse(column: Distinct, habits: Habits) -> _Parsed:
@@ -99,14 +118,13 @@ def _parse(column: Distinct, habits: Habits) -> _Parsed:
     point, comma = (matches(digits, form) & (signs != 0) for form in (_WITH_POINT, _WITH_COMMA))
     ambiguous = point & comma & matches(digits, ".*[.,].*")
 
-    lead = column.counts[point & ~comma].sum() - column.counts[comma & ~point].sum()
-    shown = "." if lead > 0 else "," if lead < 0 else None
+    shown = _leading_mark(column.counts[point & ~comma].sum() - column.counts[comma & ~point].sum())
     has_point = matches(digits.filter(ambiguous), r".*\..*").any()
     decimal = shown or habits.decimal or ("," if habits.continental and not has_point else ".")
 
     by_comma = comma & (~point | (decimal == ","))
-    plain = pc.if_else(by_comma, _without(digits, ".' "), _without(digits, ",' "))
-    plain = _joined(pc.replace_substring(plain, ",", "."), exponent)
+    plain = pc.if_else(by_comma, _without(digits, "."), _without(digits, ","))
+    plain = _joined(pc.replace_substring(_without(plain, "' "), ",", "."), exponent)
     values = floats(pc.if_else(point | comma, plain, None)) * np.where(signs < 0, -1, 1)
     return _Parsed(np.where(np.isinf(values), np.nan, values), unit, shown, ambiguous, decimal)
 
@@ -175,7 +193,7 @@ def _ambiguity(column: Distinct, parsed: _Parsed) -> Notice:
     mark = "comma" if parsed.decimal == "." else "point"
     return column.notice(
         "ambiguous_number",
-        f"{quoted(written)} is read as {value:g}. If it means {other:g}, "
+        f"{quoted(written)} is read as {value:.12g}. If it means {other:.12g}, "
         f"set the decimal mark to a {mark}.",
     )
 

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import repeat
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
+from featsel_core import work
 from featsel_core.arrays import Floats
 from featsel_core.data.cells.column import Distinct, Habits, Reading, text_array
 from featsel_core.data.reading.grid import Grid
@@ -45,9 +48,10 @@ def typed_table(
 
     def read(name: str, habits: Habits) -> Reading:
         continental = habits.continental or habits.decimal == ","
-        return read_column(Distinct.of(name, texts[name]), replace(habits, continental=continental))
+        return read_column(Distinct(name, texts[name]), replace(habits, continental=continental))
 
-    readings = {name: read(name, habits) for name in texts}
+    with ThreadPoolExecutor(work.threads()) as pool:
+        readings = dict(zip(texts, pool.map(read, texts, repeat(habits)), strict=True))
     settled = _completed(habits, [reading for reading in readings.values() if not reading.guessed])
     if settled != habits:
         readings |= {name: read(name, settled) for name in texts if readings[name].guessed}

@@ -13,8 +13,8 @@ from featsel_core.data.reading.records import Dialect, lines_from, parsed, unpad
 from featsel_core.data.reading.table import SEPARATORS, Assumed, Table
 
 _HEAD_BYTES, _LEAST_LINES = 200_000, 8
-_SNIFFED_LINES, _SNIFFED_CHARACTERS = 24, 300
-_QUOTED = re.compile(r'(?<![^,;\t| \n])"(?:[^"]|"")*"(?![^,;\t| \r\n])')
+_SNIFFED_LINES, _SNIFFED_CHARACTERS = 12, 150
+_QUOTED = re.compile(r'(?<![^,;\t| \n])"[^"]*+(?:""[^"]*+)*+"(?![^,;\t| \r\n])')
 
 
 def read(content: bytes, given: Assumed) -> Table:
@@ -58,7 +58,7 @@ def _sniffed(head: list[str], separator: str | None) -> Dialect:
     """CleverCSV's choice, shown the end of the head, which is below any titles."""
     from clevercsv import Detector
 
-    text = "".join(head[-10 * _SNIFFED_LINES :])[-_HEAD_BYTES:].replace("\0", "")
+    text = "".join(head[-10 * _SNIFFED_LINES :])[-_HEAD_BYTES // 10 :].replace("\0", "")
     lines = [line for line in _QUOTED.sub('"x"', text).split("\n") if line.strip()]
     lines = [line[:_SNIFFED_CHARACTERS].strip(" \r") for line in lines[-_SNIFFED_LINES:]]
     offered = [separator] if separator else _separators(lines)
@@ -70,7 +70,7 @@ def _sniffed(head: list[str], separator: str | None) -> Dialect:
 
 
 def _separators(lines: list[str]) -> list[str]:
-    """Those worth offering. Any text has spaces, so they count only if they align or stand alone."""
+    """Those worth offering. Any text has spaces: they count if they align or stand alone."""
 
     def usual(pattern: str) -> bool:
         return sum(bool(re.search(pattern, line)) for line in lines) * 3 > len(lines)

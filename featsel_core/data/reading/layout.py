@@ -9,12 +9,12 @@ from statistics import median
 
 from featsel_core.data.cells.column import quoted
 from featsel_core.data.cells.numbers import shown_decimal
-from featsel_core.data.reading.likeness import Likeness
+from featsel_core.data.reading.likeness import Likeness, are_units
 from featsel_core.data.reading.table import Assumed
 from featsel_core.messages import DataError, Notice, counted
 
 NO_ROWS = "The file has names of columns but no rows. Save it again with its rows."
-HEAD_ROWS = 500  # how many rows a reader should offer
+HEAD_ROWS = 300  # how many rows a reader should offer
 _SAMPLE_CELLS = 600
 _RUN = 3  # this many rows of data together are the table, and not a part of its title
 
@@ -61,7 +61,7 @@ def find_layout(head: Sequence[Row], given: Assumed) -> Layout:
         raise DataError("The file is empty. Save or download it again, with its rows.")
     shape = _Shape(rows, aligned=given.separator == " ")
     if given.first_row:
-        start, header = 0, shape.likeness.score(rows[0].cells) > 0 or not shape.likeness.can_tell()
+        start, header = 0, shape.holds_names(0)
     else:
         start, header = shape.start()
     top, notices = rows[start], []
@@ -78,7 +78,7 @@ def find_layout(head: Sequence[Row], given: Assumed) -> Layout:
         return Layout(top.line, False, [""] * shape.width, rows[start:], notices)
 
     body = rows[start + 1 :]
-    while len(body) > 1 and shape.likeness.describes(body[0].cells):
+    while len(body) > 1 and shape.describes_columns(body[0]):
         message = f"Row {body[0].line:,} describes the columns ({body[0]}) and is left out."
         notices.append(Notice("units_row", (), message))
         body = body[1:]
@@ -112,9 +112,29 @@ class _Shape:
         if not self.likeness.can_tell():
             return next(iter(full), 0), True
         if named := [i for i in full if scores[i] > 0 and (run or i <= full[0] + _RUN)]:
-            return max(named, key=lambda i: (scores[i], *self._looks_like_a_header(i), -i)), True
+            best = max(named, key=lambda i: (scores[i], *self._looks_like_a_header(i), -i))
+            return best + self._is_headings(best), True
         wide = (i for i in top if i in full or (scores[i] < 0 and self._length(i) == self.width))
-        return next(wide, 0), False
+        first = next(wide, 0)
+        return first, self.holds_names(first)
+
+    def holds_names(self, position: int) -> bool:
+        cells, likeness = self.rows[position].cells, self.likeness
+        return likeness.score(cells) > 0 or likeness.has_a_name(cells) or not likeness.can_tell()
+
+    def describes_columns(self, row: Row) -> bool:
+        """Whether a row under the names gives their units or types."""
+        words = self.likeness.words_over_values(row.cells)
+        return are_units(words) or len(words) >= 3
+
+    def _is_headings(self, position: int) -> bool:
+        """Whether a row spans groups of columns, which the next row names one by one."""
+        row, *below = self.rows[position : position + 2]
+        words = self.likeness.words_over_values(below[0].cells) if below else []
+        if not words or are_units(words):
+            return False
+        pairs = zip(row.cells[1:], below[0].cells[1:], strict=False)
+        return any(under.strip() and not over.strip() for over, under in pairs)
 
     def _scores_down_to_data(self) -> tuple[list[int], bool]:
         """Each row's score as far as the first run of data, and whether there is such a run."""
@@ -135,16 +155,19 @@ class _Shape:
         cells = self.rows[position].cells
         return len(cells) - (cells[0] == "#")
 
-    def _looks_like_a_header(self, position: int) -> tuple[bool, int, bool]:
-        """To choose between rows that score alike: as wide as the table, filled, set apart."""
+    def _looks_like_a_header(self, position: int) -> tuple[bool, bool, int, bool]:
+        """To choose between rows that score alike: no wider than the table, filled, set apart."""
         row = self.rows[position]
         set_apart = position > 0 and self.rows[position - 1].line < row.line - 1
-        return row.length <= self.width, row.filled, set_apart
+        remark = row.cells[0].startswith("#") or row.cells[0].rstrip().endswith(":")
+        return row.length <= self.width, not remark, row.filled, set_apart
 
 
 def _fitted(header: Row, body: list[Row], width: int) -> tuple[list[str], list[Notice]]:
     """A name for each column, though the header be shorter or longer than the rows."""
     names = header.cells[: max(width, header.length)]
+    if all(name.startswith(" ") for name in names[1:] if name):  # padding, not part of a name
+        names = [name.strip(" ") for name in names]
     if names[0] == "#" and len(names) == width + 1:  # as NumPy writes a header
         return names[1:], []
     missing = width - len(names)

@@ -7,30 +7,33 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from featsel_core.data.cells.column import GAPS_AMONG_VALUES
-from featsel_core.data.cells.dates import DATE
+from featsel_core.data.cells.dates import is_date
 from featsel_core.data.cells.numbers import CURRENCY, UNIT
 
 _NUMBER = re.compile(
     rf"[-+−(]?({CURRENCY})? ?[-+−(]?[.,]?\d[\d.,'\s]*([eE][-+]?\d+)? ?({CURRENCY}|%)?[-)]?"
     r"|[-+]?(?i:inf(inity)?)"
 )
-_DATE = re.compile(DATE, re.IGNORECASE)
 _UNIT = re.compile(rf"[\[(].*[\])]|[-=_:]+|%|(?i:units?)|({CURRENCY}|{UNIT})(/\w+)?")
 _DIGIT = re.compile(r"\d")
 
 # What one cell says for its row being the names.
 _MISFIT, _UNSEEN, _FIT = 3, 1, -2
-_MOST_COLUMNS, _MOST_ROWS = 40, 16
+_MOST_COLUMNS, _MOST_ROWS, _TOP_ROWS = 24, 12, 100
 
 
 def is_value(cell: str) -> bool:
     return _kind(cell) != "word"
 
 
+def are_units(words: Sequence[str]) -> bool:
+    return sum(bool(_UNIT.fullmatch(word)) for word in words) * 2 >= len(words) > 0
+
+
 def _kind(cell: str) -> str:
     if _NUMBER.fullmatch(cell):
         return "number"
-    return "date" if _DIGIT.search(cell) and _DATE.fullmatch(cell) and cell[0].isdigit() else "word"
+    return "date" if is_date(cell) else "word"
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,9 @@ class Likeness:
         self._typical = typical[:: -(-len(typical) // _MOST_ROWS)]
         width, half = len(typical[0]), _MOST_COLUMNS // 2
         positions = sorted({*range(width)[:half], *range(width)[-half:]})
-        different = set(map(tuple, rows))  # so that a repeated header is not a common label
+        self._rows = rows
+        # Each row once, so that a repeated header does not pass for common labels.
+        different = set(map(tuple, [*rows[:_TOP_ROWS], *self._typical]))
         self._columns = [
             column for position in positions if (column := self._column(position, different))
         ]
@@ -81,14 +86,22 @@ class Likeness:
         """False if every column is free text, where names look like any other row."""
         return any(column.evidence("\0") for column in self._columns)
 
-    def describes(self, cells: Sequence[str]) -> bool:
-        """Whether a row under the names gives their units or types."""
-        words = [cell for column, cell in self._filled(cells) if column.kind != "word"]
-        if not words or any(map(is_value, words)):
-            return False
-        units = sum(bool(_UNIT.fullmatch(word)) for word in words)
-        fits = any(column.evidence(cell) < 0 for column, cell in self._filled(cells))
-        return not fits and (units * 2 >= len(words) or len(words) >= 3)
+    def has_a_name(self, cells: Sequence[str]) -> bool:
+        """Whether a word stands over a column of values, and never comes again in it."""
+        return any(
+            column.kind != "word"
+            and not _DIGIT.search(cell)
+            and not is_value(cell)
+            and sum(_cell(row, column.position) == cell for row in self._rows) == 1
+            for column, cell in self._filled(cells)
+        )
+
+    def words_over_values(self, cells: Sequence[str]) -> list[str]:
+        """What a row has over the numbers and dates, provided none of the row looks like data."""
+        filled = self._filled(cells)
+        words = [cell for column, cell in filled if column.kind != "word"]
+        fits = any(map(is_value, words)) or any(column.evidence(c) < 0 for column, c in filled)
+        return [] if fits else words
 
     def _filled(self, cells: Sequence[str]) -> list[tuple[_Column, str]]:
         found = ((column, _cell(cells, column.position)) for column in self._columns)

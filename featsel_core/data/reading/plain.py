@@ -4,6 +4,7 @@ This is only a short cut: a column with anything that needs judgement is left as
 """
 
 from collections.abc import Callable, Iterable
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -13,31 +14,35 @@ from featsel_core.arrays import Floats, Mask
 from featsel_core.data.cells.column import floats, is_gap, mask, matches
 from featsel_core.data.cells.numbers import EXACT_BELOW
 from featsel_core.data.reading.grid import Cells
+from featsel_core.messages import DataError
 
 Batches = Callable[[], Iterable[list[pa.Array]]]
 
+_FIRST_ROWS = 10  # these show most of the text columns, at little cost
 _PLAIN = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 
 
 def gathered(batches: Batches, width: int, most_rows: int, decimal: str | None) -> list[Cells]:
     """The columns of `batches()`, which is called again if a column turns to text part way."""
-    texts: dict[int, list[pa.Array]] = {}
-    plain, late, rows = np.arange(width), [], 0
-    numbers, slots = np.empty((0, 0)), plain
-    for batch in batches():
-        size = len(batch[0])
+    stream = iter(batches())
+    if (first := next(stream, None)) is None:
+        raise DataError("No row has as many cells as the header. Check the separator.")
+    _, fine = _converted([cells[:_FIRST_ROWS] for cells in first], decimal)
+    texts: dict[int, list[pa.Array]] = {j: [] for j in np.flatnonzero(~fine).tolist()}
+    plain, slots = np.flatnonzero(fine), np.cumsum(fine) - 1
+    numbers, late, rows = np.empty((len(plain), most_rows)), list[int](), 0
+    for batch in chain([first], stream):
         if len(plain):
             values, fine = _converted([batch[j] for j in plain.tolist()], decimal)
-            if not rows:
-                texts = {j: [] for j in plain[~fine].tolist()}
-                numbers, slots = np.empty((fine.sum(), most_rows)), np.cumsum(fine) - 1
-            else:
+            numbers[slots[plain], rows : rows + len(batch[0])] = values
+            if rows:
                 late += plain[~fine].tolist()
+            else:
+                texts |= {j: [] for j in plain[~fine].tolist()}
             plain = plain[fine]
-            numbers[slots[plain], rows : rows + size] = values if fine.all() else values[fine]
         for j, chunks in texts.items():
             chunks.append(batch[j])
-        rows += size
+        rows += len(batch[0])
     if late:
         texts |= {j: [] for j in late}
         for batch in batches():

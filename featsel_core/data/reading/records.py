@@ -20,11 +20,11 @@ from featsel_core.data.reading.grid import Grid, Oddity
 from featsel_core.data.reading.layout import NO_ROWS
 from featsel_core.data.reading.plain import gathered
 from featsel_core.data.reading.unpack import count_byte
-from featsel_core.messages import DataError
+from featsel_core.messages import DataError, listed
 
 csv.field_size_limit(2**31 - 1)  # by default a cell of free text can be too long for it
 
-_BLOCK_BYTES = 1 << 19
+_BLOCK_BYTES = 1 << 20
 _BLOCK_BYTES_A_COLUMN = 500  # each block has a cost for each column, so wide tables get big ones
 
 
@@ -61,12 +61,15 @@ def parsed(
     content: bytes, first_line: int, names: list[str], dialect: Dialect, decimal: str | None
 ) -> Grid:
     """The rows of `content` from `first_line` on, in the file's order."""
-    body = memoryview(content)[lines_from(content, first_line).tell() :]
+    start = lines_from(content, first_line).tell()
+    body = memoryview(content)[start:]
     if not body:
         raise DataError(NO_ROWS)
     line_count = count_byte(body, b"\n") + (not content.endswith(b"\n"))
     limits.check_shape(line_count, len(names))
-    parser = _Parser(body, len(names), dialect)
+    parser = _Parser(
+        body, len(names), dialect, quotes=content.find(dialect.quote.encode(), start) >= 0
+    )
     try:
         columns = gathered(parser.batches, len(names), line_count, decimal)
     except pa.ArrowInvalid as error:
@@ -83,6 +86,7 @@ def parsed(
     ragged = {int(lines[record]): oddity for record, (_, oddity) in parser.ragged.items()}
     if not ragged:
         return Grid(names, columns, lines)
+    _refuse_disorder(ragged, records, dialect)
     mended = [record for record, (cells, _) in parser.ragged.items() if cells]
     lines = np.concatenate([np.delete(lines, list(parser.ragged)), lines[mended]])
     order = np.argsort(lines)
@@ -92,8 +96,8 @@ def parsed(
 class _Parser:
     """Gives the regular rows in batches of text, and then the ragged ones that could be mended."""
 
-    def __init__(self, body: memoryview, width: int, dialect: Dialect) -> None:
-        self._body, self._width, self._dialect = body, width, dialect
+    def __init__(self, body: memoryview, width: int, dialect: Dialect, quotes: bool) -> None:
+        self._body, self._width, self._dialect, self._quotes = body, width, dialect, quotes
         self.regular = 0
         self.ragged: dict[int, tuple[list[str], Oddity]] = {}  # by record, counted from 0
 
@@ -121,7 +125,7 @@ class _Parser:
                 delimiter=dialect.separator,
                 quote_char=dialect.quote,
                 escape_char=dialect.escape or False,
-                newlines_in_values=True,
+                newlines_in_values=self._quotes or bool(dialect.escape),
                 ignore_empty_lines=False,
                 invalid_row_handler=self._set_aside,
             ),
@@ -147,6 +151,17 @@ def _mended(cells: list[str], width: int) -> tuple[list[str], Oddity]:
         return cells[:width], Oddity.SURPLUS
     filled = [cell for cell in cells if cell.strip()]
     return (filled, Oddity.SURPLUS) if len(filled) == width else ([], Oddity.LONG)
+
+
+def _refuse_disorder(ragged: dict[int, Oddity], records: int, dialect: Dialect) -> None:
+    """Rows often leave off their last cells, but between spaces nothing shows which are missing."""
+    lost = {Oddity.LONG, Oddity.SHORT} if dialect.separator == " " else {Oddity.LONG}
+    lines = [line for line, oddity in ragged.items() if oddity in lost]
+    if len(lines) > max(records / 4, 2):
+        raise DataError(
+            f"This does not look like a table: lines {listed(lines)} have another number of cells "
+            "than the rest. Check the separator and the first row, or save it again as CSV."
+        )
 
 
 def _starts(content: bytes, first_line: int, dialect: Dialect) -> Ints:

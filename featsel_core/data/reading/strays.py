@@ -39,7 +39,8 @@ def without_strays(grid: Grid) -> Grid:
     for line, oddity in grid.ragged.items():
         if line not in left_out:
             found[oddity].append(line)
-    found[Oddity.EMPTY] = grid.lines[empty[(empty > kept[0]) & (empty < kept[-1])]].tolist()
+    if len(empty) > 2 or (empty < kept[-1]).any():  # a blank line at the end is not worth a word
+        found[Oddity.EMPTY] = grid.lines[empty].tolist()
     for oddity, chosen in ((Oddity.HEADER, headers), (Oddity.NOTE, notes), (Oddity.TOTAL, totals)):
         found[oddity] = grid.lines[chosen].tolist()
     notices += [notice for oddity, lines in found.items() for notice in oddity.notices(lines)]
@@ -85,10 +86,15 @@ def _headers(names: list[str], columns: list[Cells], rows: Ints) -> Ints:
     named = [(name, cells) for name, cells in named if name and not is_value(name)][:20]
     if len(named) < 2 or any(isinstance(cells, np.ndarray) for _, cells in named):
         return rows[:0]
+    sightings = []
     for name, cells in named:
         texts = cells if len(rows) == len(cells) else cells.take(rows)
         rows = rows[mask(pc.equal(pc.utf8_trim_whitespace(texts), name))]
-    return rows
+        sightings.append(len(rows))
+        if not len(rows):
+            break
+    # A name that is also a common label in its column can spell out the header by chance.
+    return rows if len(rows) * 2 > sightings[0] else rows[:0]
 
 
 def _notes(columns: list[Cells], lone: Ints, headers: Ints) -> Ints:

@@ -72,7 +72,7 @@ def read(content: bytes, given: Assumed) -> Table:
 def _chosen(
     content: bytes, book: CalamineWorkbook, names: Sequence[str], wanted: str | None
 ) -> CalamineSheet:
-    """The sheet asked for; else the first that holds a table, passing over a cover of a few lines."""
+    """The sheet asked for; else the first with a table, passing over a cover of a few lines."""
     if wanted is not None and wanted not in names:
         raise DataError(f"There is no sheet {wanted}. Choose from {listed(names, 20)}.")
     best = None
