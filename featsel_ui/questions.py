@@ -11,7 +11,7 @@ from featsel_ui.upload.widgets import remedy_buttons
 MOST_AT_ONCE = 4
 
 
-def ask(questions: Sequence[Question], answer: Callable[[Remedy], object]) -> None:
+def ask(questions: Sequence[Question], answer: Callable[[Remedy], None]) -> None:
     for place, question in enumerate(questions[:MOST_AT_ONCE]):
         with st.container(key=f"problem-question-{place}", gap="xsmall"):
             st.container(key=f"lead-question-{place}").text(question.asks)

@@ -1,13 +1,11 @@
 """This visitor's table and Dataset.
 
-The settings describe both: "sample" or "file" the table, "read.*" how a file is read, and
-"data.*" the target and the Dataset's options. A change is stored only once it has given a
-Dataset, so there always is one, and a refused change leaves a message behind.
+A change is stored in the settings only once it has given a Dataset. So there always is one, and
+a refused change leaves only a message behind.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -20,16 +18,11 @@ from featsel_core.data.reading import Table
 from featsel_core.export.source import Source
 from featsel_core.messages import DataError
 from featsel_core.selection import Selection
-from featsel_ui import jobs, loaded, questions, settings, show
+from featsel_ui import jobs, loaded, questions, settings, show, table_settings
 from featsel_ui.loaded import File, Loaded
 from featsel_ui.upload.widgets import file_box
 
-_DEFAULTS = vars(Choices())
 _OF_THE_TARGET = ("task", "log_target", "known", "independent")
-_READING = {
-    **dict.fromkeys(("sheet", "encoding", "separator", "decimal"), str),
-    **{"first_row": int, "header": bool, "day_first": bool},
-}
 
 
 @dataclass
@@ -46,25 +39,21 @@ def _state() -> _State:
 
 def in_use() -> Loaded:
     """The upload or, until there is one, a sample."""
-    state = _state()
-    if _file_name() is None:
+    state, reading = _state(), table_settings.reading()
+    if table_settings.file_name() is None:
         state.upload = None
-    if (upload := state.upload) and upload.file and upload.file.reading != _reading():
-        _open(replace(upload.file, reading=_reading()), keep_settings=True)  # settings were loaded
+    if state.upload and state.upload.file and state.upload.file.reading != reading:
+        # A settings file was loaded that reads it another way.
+        _open(replace(state.upload.file, reading=reading), keep_settings=True)
     if state.upload:
-        _store_upload(state.upload)
+        table_settings.store_upload(state.upload)
         return state.upload
-    return loaded.from_sample(_sample_setting())
+    return loaded.from_sample(table_settings.sample())
 
 
 def sample_key() -> str | None:
     """Which sample is in use, if any."""
-    return None if in_use() is _state().upload else _sample_setting()
-
-
-def _sample_setting() -> str:
-    keys = list(loaded.sample_titles())
-    return settings.get("sample", keys[0], lambda got: got in keys)
+    return None if in_use() is _state().upload else table_settings.sample()
 
 
 def source() -> Source:
@@ -82,7 +71,7 @@ def originals() -> pd.DataFrame:
 
 def awaited_file() -> str | None:
     """The name of the file that the settings are for, if it has not been uploaded since."""
-    return None if _state().upload else _file_name()
+    return None if _state().upload else table_settings.file_name()
 
 
 def unread_file() -> File | None:
@@ -101,7 +90,7 @@ def dataset() -> Dataset:
     if awaited_file():
         return current.default
     try:
-        return _build(current, *_choices(current))
+        return _build(current, table_settings.target(current), table_settings.options(current))
     except DataError as error:
         _state().refusal = f"These settings do not fit the table, so defaults are used. {error}"
         settings.forget("data.")
@@ -129,9 +118,7 @@ def ask_for_file(name: str) -> None:
         "Files are never stored. Your choices are kept, and apply as soon as it is back.",
     )
     file_box("The file", open_file, label_visibility="collapsed")
-    st.button(
-        "Use a sample instead", on_click=open_sample, args=(next(iter(loaded.sample_titles())),)
-    )
+    st.button("Use a sample instead", on_click=open_sample, args=(table_settings.sample(),))
 
 
 def _stop() -> None:
@@ -141,7 +128,7 @@ def _stop() -> None:
 
 def open_sample(key: str) -> None:
     _start_afresh(None)
-    settings.put("sample", key, next(iter(loaded.sample_titles())))
+    table_settings.store_sample(key)
 
 
 def open_frame(name: str, frame: pd.DataFrame, target: str, **options: Any) -> None:
@@ -152,7 +139,7 @@ def open_frame(name: str, frame: pd.DataFrame, target: str, **options: Any) -> N
 
 def open_file(name: str, content: bytes) -> None:
     again = name == awaited_file()
-    _open(File(name, content, _reading() if again else {}), keep_settings=again)
+    _open(File(name, content, table_settings.reading() if again else {}), keep_settings=again)
 
 
 def read_again(file: File, **overrides: Any) -> None:
@@ -169,30 +156,24 @@ def forget_unread_file() -> None:
 def _open(file: File, keep_settings: bool) -> None:
     state = _state()
     try:
-        upload = loaded.from_file(file)
+        with st.spinner("Reading the file", show_time=True):
+            upload = loaded.from_file(file)
     except DataError as error:
-        state.unread, state.refusal = file, f"{file.name} cannot be used. {error}"
+        reason = str(error).removeprefix(f"{file.name}: ")
+        state.unread, state.refusal = file, f"{file.name} cannot be used. {reason}"
         return
-    renamed = awaited_file() and settings.get("data.target", None) in list(upload.columns)
+    renamed = awaited_file() and table_settings.target_is_in(upload)
     _start_afresh(upload, keep_settings or bool(renamed))
 
 
 def _start_afresh(upload: Loaded | None, keep_settings: bool = False) -> None:
     jobs.drop_all()
-    st.session_state["in_use"] = _State(upload)
+    state = _state()
+    state.upload, state.unread, state.built, state.refusal = upload, None, None, ""
     st.session_state.pop("last_selection", None)
-    settings.put("sample", None)
-    settings.put("file", None)
-    settings.forget("read.", *() if keep_settings else ("data.", "cut."))
+    table_settings.clear(keep_choices=keep_settings)
     if upload:
-        _store_upload(upload)
-
-
-def _store_upload(upload: Loaded) -> None:
-    settings.put("file", upload.source.name)
-    settings.put("data.target", _target(upload))  # by which a renamed file is known again
-    for name in _READING:
-        settings.put(f"read.{name}", upload.source.reading.get(name))
+        table_settings.store_upload(upload)
 
 
 def choose_target(target: str) -> None:
@@ -221,10 +202,7 @@ def choose(options: Mapping[str, Any], target: str | None = None) -> None:
     except DataError as error:
         _state().refusal = str(error)
         return
-    settings.put("data.target", data.target, None if _state().upload else current.default.target)
-    for name, default in _DEFAULTS.items():
-        usual = current.default.options.get(name, default)
-        settings.put(f"data.{name}", data.options.get(name, default), usual)
+    table_settings.store_choices(current, data)
 
 
 def _build(current: Loaded, target: str, given: Mapping[str, Any]) -> Dataset:
@@ -236,44 +214,6 @@ def _build(current: Loaded, target: str, given: Mapping[str, Any]) -> Dataset:
         data = Dataset(current.table.frame, target, warn=False, **options)
         state.built = (current, target, options, data)
     return state.built[3]
-
-
-def _choices(current: Loaded) -> tuple[str, dict[str, Any]]:
-    def fits(name: str, value: Any) -> bool:
-        try:
-            Choices.checked(current.columns, **{name: value})
-        except DataError:
-            return False
-        return True
-
-    usual = _DEFAULTS | current.default.options
-    options = {
-        name: settings.get(f"data.{name}", usual[name], partial(fits, name)) for name in _DEFAULTS
-    }
-    return _target(current), options
-
-
-def _target(current: Loaded) -> str:
-    def fits(name: Any) -> bool:
-        return isinstance(name, str) and name in current.columns
-
-    return settings.get("data.target", current.default.target, fits)
-
-
-def _file_name() -> str | None:
-    return settings.get("file", None, lambda got: isinstance(got, str))
-
-
-def _reading() -> dict[str, Any]:
-    ways = {
-        name: settings.get(f"read.{name}", None, partial(_is_a, kind))
-        for name, kind in _READING.items()
-    }
-    return {name: way for name, way in ways.items() if way is not None}
-
-
-def _is_a(kind: type, value: object) -> bool:
-    return type(value) is kind
 
 
 def last_selection() -> Selection | None:

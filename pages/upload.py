@@ -16,9 +16,9 @@ if awaited := session.awaited_file():
     session.ask_for_file(awaited)
 else:
     left, right = st.columns(2, border=True)
-    with left:
+    with left.container(gap="xsmall"):
         start.choose_table()
-    with right:
+    with right.container(gap="xsmall", height="stretch"):
         start.choose_target(data)
     start.summary(data)
     questions.ask(data.questions, session.apply)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
@@ -141,7 +141,7 @@ def _by_column(
 
 def _codes(given: Any) -> list[float]:
     codes = _several(given)
-    if not all(isinstance(code, Real) and abs(code) < 1e308 for code in codes):
+    if not all(isinstance(code, int | float | np.number) and abs(code) < 1e308 for code in codes):
         raise DataError(f"A code for missing must be a number, not {given!r}.")
     return [float(code) for code in codes]
 

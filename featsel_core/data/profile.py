@@ -42,8 +42,8 @@ def _profile(column: pd.Series, kind: str, codes: tuple[float, ...]) -> Profile:
     counts = counts[(counts > 0) & ~counts.index.isin(codes)]
     first = [label(value)[:40] for value in counts.index[:3].tolist()]
     many = f"{counted(len(counts), 'value')}: {', '.join(first)}, …"
-    values = many if len(counts) > len(first) else listed(first)
-    return Profile(counts.iloc[:BARS].tolist(), 1 - counts.sum() / len(column), values)
+    shown = many if len(counts) > len(first) else listed(first)
+    return Profile(counts.iloc[:BARS].tolist(), 1 - counts.sum() / len(column), shown)
 
 
 def _histogram(values: Floats) -> list[int]:

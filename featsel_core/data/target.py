@@ -58,15 +58,16 @@ def read_target(column: Columns, choices: Choices) -> Target:
             f"{name} has the same value in every row, so there is nothing to predict. "
             "Choose another target."
         )
+    findings: list[Finding] = []
     if column.labels:
         if choices.task == "regression":
             raise DataError(
                 f"{name} holds labels, not numbers, so it cannot be a regression target. "
                 "Choose classification, or another target."
             )
-        task, findings = "classification", []
+        task: Task = "classification"
     elif choices.task or name in choices.categorical:
-        task, findings = choices.task or "classification", []
+        task = choices.task or "classification"
     else:
         task, findings = _guess_task(name, values)
     if task == "regression":

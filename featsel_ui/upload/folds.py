@@ -29,14 +29,19 @@ def controls(data: Dataset) -> None:
         cleared = {"groups": None, "time": None, "folds": count}
         session.change(**cleared | ({_OPTION[kind]: column} if column else {}))
 
-    kind = st.radio(
+    def pick() -> None:
+        if st.session_state[picked] == "shuffled":
+            follow("shuffled", None)
+
+    kinds: list[str] = list(_KINDS)
+    kind: str = st.radio(
         "Rows go into folds",
-        list(_KINDS),
-        list(_KINDS).index(plan.kind),
-        format_func=lambda kind: _KINDS[kind][0],
+        kinds,
+        kinds.index(plan.kind),
+        format_func=lambda one: _KINDS[one][0],
         captions=[caption for _, caption in _KINDS.values()],
         key=picked,
-        on_change=lambda: st.session_state[picked] == "shuffled" and follow("shuffled", None),
+        on_change=pick,
     )
     if kind != "shuffled":
         shown = options[_OPTION[kind]] if kind == plan.kind else None
@@ -45,6 +50,10 @@ def controls(data: Dataset) -> None:
     if plan.kind != "column":
         with st.container(horizontal=True):
             count = bound("fold_count", plan.wanted, lambda count: session.change(folds=count))
-            st.number_input("Number of folds", 2, max(MOST_FOLDS, plan.wanted), **count)
+            st.number_input(
+                "Number of folds", 2, max(MOST_FOLDS, plan.wanted), plan.wanted, **count
+            )
             seed = bound("seed", data.seed, lambda seed: session.change(seed=seed))
-            st.number_input("Seed", 0, help="Another seed gives another shuffle.", **seed)
+            st.number_input(
+                "Seed", 0, value=data.seed, help="Another seed gives another shuffle.", **seed
+            )

@@ -32,8 +32,11 @@ def section(current: Loaded) -> None:
 def _first_rows(table: Table) -> None:
     st.subheader("Preview", anchor=False)
     corner = table.frame.iloc[:MOST_ROWS, :MOST_COLUMNS]
+    dates = corner.select_dtypes("datetime")
+    days = [name for name in dates if dates[name].equals(dates[name].dt.normalize())]
     st.dataframe(
         corner,
+        column_config=dict.fromkeys(days, st.column_config.DateColumn()),
         hide_index=True,
         placeholder="",
         height=min(388, 38 + 35 * len(corner)),
@@ -82,7 +85,7 @@ def _controls(file: File, assumed: Assumed, sheets: tuple[str, ...], every: bool
             st.selectbox(
                 title,
                 list(titles),
-                None if way is None else 0,
+                None if way is None else list(titles).index(way),
                 titles.__getitem__,
                 placeholder="Automatic",
                 width=_WIDTH,
@@ -90,12 +93,12 @@ def _controls(file: File, assumed: Assumed, sheets: tuple[str, ...], every: bool
             )
 
     with st.container(horizontal=True, gap="xsmall"):
-        if sheets:
+        if len(sheets) > 1:
             choice("Sheet", "sheet", {sheet: sheet for sheet in sheets})
         elif every:
             st.text_input(
                 "Sheet, in a workbook",
-                None,
+                assumed.sheet,
                 placeholder="Automatic",
                 width=_WIDTH,
                 **binding("sheet"),
@@ -106,7 +109,7 @@ def _controls(file: File, assumed: Assumed, sheets: tuple[str, ...], every: bool
             st.number_input(
                 "The table starts on row",
                 1,
-                value=None if every else 1,
+                value=assumed.first_row,
                 placeholder="Automatic",
                 width=_WIDTH,
                 **binding("first_row"),

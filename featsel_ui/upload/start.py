@@ -1,7 +1,10 @@
 """The top of the page: a table, a target, and on to the answer."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.samples import SAMPLES
@@ -17,50 +20,63 @@ _TASKS = {"classification": "Classification", "regression": "Regression"}
 
 
 def choose_table() -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(
-            "**1 · Bring a table** :gray[CSV, text, Excel, ODS, Parquet or ARFF]", width="stretch"
-        )
+    with _title_row("1 · Bring a table"):
         _paste()
-    file_box("Your file", session.open_file, label_visibility="collapsed")
+    file_box("CSV, text, Excel, ODS, Parquet or ARFF", session.open_file)
+    titles = {key: sample.title for key, sample in SAMPLES.items()}
+    titles[loaded.HOST] = "This server's table"  # its own name would be read as Markdown
+    in_use = session.sample_key()
     st.pills(
         "Or try a sample",
         list(loaded.sample_titles()),
+        default=in_use,
+        format_func=titles.__getitem__,
         wrap=True,
         size="small",
-        format_func=lambda key: SAMPLES[key].title if key in SAMPLES else "This server's table",
-        **bound("sample", session.sample_key(), lambda key: key and session.open_sample(key)),
+        **bound("sample", in_use, _open_sample),
+    )
+
+
+def _open_sample(key: str | None) -> None:
+    if key:
+        session.open_sample(key)
+
+
+def _title_row(title: str) -> DeltaGenerator:
+    row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
+    row.markdown(f"**{title}**", width="stretch")
+    return row
+
+
+def _menu(title: str, icon: str) -> Any:
+    return st.popover(
+        title, icon=f":material/{icon}:", type="tertiary", key=f"menu.{title}", on_change="rerun"
     )
 
 
 def _paste() -> None:
     def use() -> None:
         session.open_file(PASTED, st.session_state["pasted"].encode())
-        st.session_state["paste"] = False
+        st.session_state["menu.Paste cells"] = False
 
-    box = st.popover(
-        "Paste cells",
-        icon=":material/content_paste:",
-        type="tertiary",
-        key="paste",
-        on_change="rerun",
-    )
+    box = _menu("Paste cells", "content_paste")
     with box, st.form("paste_form", clear_on_submit=True, border=False, width=420):
         st.text_area("Cells copied from a spreadsheet, with their headings", key="pasted")
         st.form_submit_button("Use these cells", on_click=use, type="primary")
 
 
 def choose_target(data: Dataset) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        st.markdown("**2 · Say what to predict**", width="stretch")
-        with st.popover("Rows", icon=":material/filter_list:", type="tertiary"):
-            segment.controls(data)
-        with st.popover("Folds", icon=":material/view_week:", type="tertiary"):
-            folds.controls(data)
+    with _title_row("2 · Say what to predict"):
+        for title, icon, part in (("Rows", "filter_list", segment), ("Folds", "view_week", folds)):
+            with (menu := _menu(title, icon)):
+                if menu.open:
+                    part.controls(data)
+    columns, logged = list(session.in_use().columns), "log_target" in data.options
     with st.container(horizontal=True):
         st.selectbox(
             "Target",
-            list(session.in_use().columns),
+            columns,
+            columns.index(data.target),
             help="The column that you want to explain or predict.",
             **bound("target", data.target, session.choose_target),
         )
@@ -68,6 +84,7 @@ def choose_target(data: Dataset) -> None:
             "Task",
             list(_TASKS),
             format_func=_TASKS.__getitem__,
+            default=data.task,
             required=True,
             help="Classification predicts a label, such as yes or no. "
             "Regression predicts an amount, such as a price.",
@@ -78,10 +95,9 @@ def choose_target(data: Dataset) -> None:
         if not data.classes:
             st.toggle(
                 "Use its log",
+                logged,
                 help="For a target with a long tail, such as prices: errors then count in percent.",
-                **bound(
-                    "log", "log_target" in data.options, lambda on: session.change(log_target=on)
-                ),
+                **bound("log", logged, lambda on: session.change(log_target=on)),
             )
     onward = "Compare: find the columns that matter"
     if st.button(

@@ -31,7 +31,7 @@ def file_box(label: str, receive: Callable[[str, bytes], object], **widget: Any)
 
 
 def remedy_buttons(
-    key: str, remedies: Sequence[Remedy], apply: Callable[[Remedy], object], **button: Any
+    key: str, remedies: Sequence[Remedy], apply: Callable[[Remedy], None], **button: Any
 ) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         for place, remedy in enumerate(remedies):

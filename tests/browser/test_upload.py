@@ -47,6 +47,14 @@ def test_columns_are_unticked_in_their_table_and_a_refusal_ticks_the_last_again(
     assert "You left out c." in untick(2).text
 
 
+def test_a_link_fills_in_the_menus(app):
+    app.open(settings={"data.folds": 7, "data.segment": '{"Age":{"min":30}}'}).click("Folds")
+    expect(app.page.get_by_label("Number of folds")).to_have_value("7")
+    app.page.keyboard.press("Escape")
+    app.settle().page.get_by_test_id("stPopoverButton").filter(has_text="Rows").click()
+    expect(app.page.get_by_role("spinbutton", name="From")).to_have_value("30")
+
+
 def test_pasted_cells_open_and_a_picture_changes_nothing(app):
     app.open().click("Paste cells")
     app.page.get_by_role("textbox", name="Cells copied").fill(

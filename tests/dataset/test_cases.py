@@ -118,7 +118,7 @@ def assert_sound_or_redirected(method, data):
         result = method.run(data)
     except fs.DataError as refusal:
         assert any(
-            other in str(refusal).casefold() for other in ("forward", "lasso", "elimination")
+            other in str(refusal).casefold() for other in ("forward", "lasso", "cross-validation")
         )
     else:
         assert "7" in result.selected

@@ -48,6 +48,11 @@ def click(app, label):
     return checked(widget(app.button, label).click().run())
 
 
+def menu(app, title):
+    app.session_state[f"menu.{title}"] = True
+    return checked(app.run())
+
+
 def text(app):
     return "\n".join(one.value for one in app.text)
 
@@ -110,7 +115,9 @@ def test_a_refused_file_can_be_read_another_way():
 
 
 def test_folds_and_a_segment_are_chosen_in_two_steps():
-    app = choose(upload(visit()), "radio", "Rows go into folds", "groups")
+    app = choose(
+        menu(menu(upload(visit()), "Rows"), "Folds"), "radio", "Rows go into folds", "groups"
+    )
     choose(app, "selectbox", "The column that they follow", "site")
     choose(app, "selectbox", "Keep rows by", "site")
     choose(app, "multiselect", "Values to keep", ["s1", "s2", "s3", "s4"])
@@ -124,6 +131,7 @@ def test_folds_and_a_segment_are_chosen_in_two_steps():
 
 def test_a_segment_can_be_a_range_of_dates():
     app = upload(visit(), TABLE.assign(day=pd.date_range("2020", periods=200)))
+    menu(app, "Rows")
     choose(app, "selectbox", "Keep rows by", "day")
     choose(app, "date_input", "To", pd.Timestamp("2020-01-31").date())
     assert "has 31 rows" in text(app)
@@ -181,10 +189,11 @@ def test_a_damaged_link_falls_back_and_says_so(damage):
 def test_loaded_settings_for_another_file_apply_to_the_upload():
     app = upload(visit())
     saved = {"format": "feature-selection-lab/settings", "version": 1, "page": "upload"}
-    saved["settings"] = {"file": "other.csv", "data.target": "b"}
+    saved["settings"] = {"file": "other.csv", "data.target": "b", "read.decimal": "."}
     file = ("settings.json", json.dumps(saved).encode(), "application/json")
     checked(app.file_uploader(key="settings_file").set_value(file).run())
     assert "table.csv has 200 rows and 4 columns to predict b" in text(app)
+    assert link(app) == saved["settings"] | {"file": "table.csv"}
 
 
 def test_a_hosts_table_is_the_default_sample(tmp_path, monkeypatch):

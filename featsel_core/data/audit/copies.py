@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from featsel_core.arrays import Floats, Ints, Mask
+from featsel_core.arrays import Floats, Ints
 from featsel_core.data.audit.neighbours import sample
 
 Keys: TypeAlias = NDArray[np.uint64]
 
-_CELLS_AT_ONCE = 2_000_000
+_CELLS_AT_ONCE = 200_000
+_ROWS_JUDGED = 2000
 _MOST_CELLS_JUDGED = 4_000_000
 
 
@@ -35,11 +36,8 @@ def repeats(x: Floats, y: NDArray[Any], identifiers: Sequence[Floats] = ()) -> R
     for identifier in identifiers:
         same = first_alike(identifier[:, None], original)
         copies = int(np.count_nonzero(same != np.arange(len(y))))
-        if (
-            copies
-            and len(pd.unique(identifier)) == len(y) - copies
-            and not np.isnan(identifier).any()
-        ):
+        one_each = len(np.unique(identifier)) == len(y) - copies and not np.isnan(identifier).any()
+        if copies and one_each:
             return Repeats(same, copies, True)
     return Repeats(original, count, False)
 
@@ -47,50 +45,55 @@ def repeats(x: Floats, y: NDArray[Any], identifiers: Sequence[Floats] = ()) -> R
 def first_alike(x: Floats, y: NDArray[Any]) -> Ints:
     """For each row, the first with the same x and y.
 
-    A row is dropped from the search as soon as the columns seen so far set it apart.
+    Columns are added to the rows' keys in ever larger batches, and in most tables the first
+    batch sets every row apart.
     """
     original = np.arange(len(y))
     rows, keys, done = original.copy(), _hashes(y[None].astype(float), -1)[0], 0
     while done < x.shape[1] and len(rows):
-        width = min(done + 1, max(1, _CELLS_AT_ONCE // len(rows)))
-        keys += _hashes(x.T[done : done + width].take(rows, axis=1), done).sum(axis=0)
-        again = _occurs_again(keys)
-        rows, keys, done = rows[again], keys[again], done + width
-    _, first, same = np.unique(keys, return_index=True, return_inverse=True)
+        end, step = min(3 * done + 1, x.shape[1]), max(1, _CELLS_AT_ONCE // len(rows))
+        for start in range(done, end, step):
+            cells = x.T[start : min(start + step, end)]
+            keys += _hashes(cells if len(rows) == len(y) else cells[:, rows], start).sum(axis=0)
+        rising, done = np.sort(keys), end
+        if len(twice := rising[1:][rising[1:] == rising[:-1]]) < len(rows) / 4:
+            again = pd.Index(keys).isin(twice)
+            rows, keys = rows[again], keys[again]
+    same = pd.factorize(keys)[0]  # numbered in order of first appearance
+    first = np.flatnonzero(np.diff(np.maximum.accumulate(same), prepend=-1))
     original[rows] = rows[first[same]]
     return original
 
 
 def _hashes(cells: Floats, first_column: int) -> Keys:
     """For columns by rows: 64 bits a cell, unrelated between columns, so that sums are keys."""
-    bits = np.where(np.isnan(cells), np.inf, cells + 0.0).view(np.uint64)  # -0.0 becomes 0.0
-    salts = pd.util.hash_array(np.arange(first_column, first_column + len(cells)))
-    return pd.util.hash_array((bits ^ salts[:, None]).ravel()).reshape(cells.shape)
-
-
-def _occurs_again(keys: Keys) -> Mask:
-    rising = np.sort(keys)
-    if (rising[1:] != rising[:-1]).all():
-        return np.zeros(len(keys), dtype=bool)
-    return pd.Index(keys).duplicated(keep=False)
+    bits = np.add(cells, 0.0, order="C").view(np.uint64)  # -0.0 becomes 0.0
+    bits[np.isnan(cells)] = 1
+    bits ^= pd.util.hash_array(np.arange(first_column, first_column + len(cells)))[:, None]
+    return pd.util.hash_array(bits.ravel()).reshape(cells.shape)
 
 
 def _beyond_chance(x: Floats, y: NDArray[Any], original: Ints) -> bool:
     """Chance repeats fall where rows are crowded; copies are as common among lone rows.
 
-    A row is crowded if another differs from it in one column only.
+    A row is lone if every other differs from it in two columns or more.
     """
     distinct = np.flatnonzero(original == np.arange(len(y)))
-    repeated = np.bincount(original)[distinct] > 1
-    columns = sample(x.shape[1], max(30, _MOST_CELLS_JUDGED // len(distinct)))
-    cells = np.vstack([x.T[np.ix_(columns, distinct)], y[distinct]])
-    variety = np.array([len(pd.unique(column)) for column in cells])
+    features = sample(x.shape[1], max(30, _MOST_CELLS_JUDGED // len(distinct)))
+    columns = [*(x[:, j] for j in features), y.astype(float)]
+    variety = np.array([len(np.unique(column)) for column in columns])
     if len(distinct) < 10 or np.log(variety).sum() < np.log(10 * len(y)):
         return False
     if variety.max() >= 0.99 * len(distinct) and variety.max() > len(y) / 20:
         return True
-    hashes = _hashes(cells, 0)
-    keys, crowded = hashes.sum(axis=0), np.zeros(len(distinct), dtype=bool)
+    repeated = np.flatnonzero(np.bincount(original)[distinct] > 1)
+    some_repeated = repeated[sample(len(repeated), _ROWS_JUDGED)]
+    judged = np.concatenate([some_repeated, sample(len(distinct), _ROWS_JUDGED)])
+    hashes = [_hashes(column[None, distinct], j)[0] for j, column in enumerate(columns)]
+    keys, lone = sum(hashes), np.ones(len(judged), dtype=bool)
     for column in hashes:
-        crowded |= _occurs_again(keys - column)
-    return not crowded.all() and bool(repeated[~crowded].mean() >= 0.5 * repeated.mean())
+        without = keys - column
+        rising, sought = np.sort(without), without[judged]
+        lone &= np.searchsorted(rising, sought, "right") - np.searchsorted(rising, sought) == 1
+    among_repeated, among_all = np.split(lone, [len(some_repeated)])
+    return bool(among_repeated.any() and among_repeated.mean() >= 0.5 * among_all.mean())

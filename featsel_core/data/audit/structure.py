@@ -25,43 +25,41 @@ _SHUFFLE = Remedy("No, shuffle the rows", {"independent": True})
 
 def structure(table: Encoded, columns: Columns, roles: Sequence[Role]) -> list[Question]:
     """At most one question, since folds can follow one column only."""
-    signs = [*_groups(table, columns, roles), *_times(table, columns)]
+    group = max(_groups(table, columns, roles), default=None)
+    time = max(_times(table, columns), default=None)
+    signs = {kind: sign[1] for kind, sign in (("groups", group), ("time", time)) if sign}
     if not signs:
         return []
-    best = {kind: max(s for s in signs if s[1] == kind) for _, kind, _ in signs}
-    sentences, remedies = [], []
-    for _, kind, j in best.values():
-        name, values = columns.names[j], columns.values[:, j]
+    cases, sentences, answers = [], [], []
+    for kind, j in signs.items():
+        name = columns.names[j]
+        options: dict[str, object] = {kind: name}
+        if np.isnan(columns.values[:, j]).any():
+            options["segment"] = {name: {}}  # a row without a group or a time fits no fold
         if kind == "groups":
-            count = len(pd.unique(columns.filled(j)))
+            cases.append(f"a new {name}")
             sentences.append(
-                f"The rows come in {count:,} groups by {name}, and rows of one group are alike. "
-                "If you will predict for new groups, each must be held out whole, or the score "
-                "will be far too good."
+                f"The rows come in {len(pd.unique(columns.filled(j))):,} groups by {name}, and "
+                "rows of one group are alike, so shuffled rows give far too good a score for new "
+                "groups."
             )
+            answers.append(Remedy("Yes, hold out whole groups", options))
         else:
+            cases.append("the future")
             sentences.append(
-                f"Rows close in {name} have similar values of {table.target}. If you will predict "
-                "the future, a model must be tested on rows later than those it learnt from, or "
-                "the score will be too good."
+                f"Rows close in {name} have similar values of {table.target}, so shuffled rows "
+                "give too good a score for a forecast."
             )
-        filled = {"segment": {name: {}}} if np.isnan(values).any() else {}
-        label = "Yes, hold out whole groups" if kind == "groups" else "Yes, test on later rows"
-        remedies.append(Remedy(label, {kind: name, **filled}))
-    about = tuple(columns.names[j] for _, _, j in best.values())
-    asks = " or ".join(
-        f"a new {columns.names[j]}" if kind == "groups" else "the future"
-        for _, kind, j in best.values()
-    )
-    message, answers = " ".join(sentences), (*remedies, _SHUFFLE)
+            answers.append(Remedy("Yes, test on later rows", options))
+    about = tuple(columns.names[j] for j in signs.values())
+    asks = f"Will you predict for {' or '.join(cases)}?"
     return [
-        Question(next(iter(best)), about, message, answers, asks=f"Will you predict for {asks}?")
+        Question(next(iter(signs)), about, " ".join(sentences), (*answers, _SHUFFLE), asks=asks)
     ]
 
 
-def _groups(
-    table: Encoded, columns: Columns, roles: Sequence[Role]
-) -> Iterator[tuple[float, str, int]]:
+def _groups(table: Encoded, columns: Columns, roles: Sequence[Role]) -> Iterator[tuple[float, int]]:
+    """The strength of each sign, with its column. A telling name outweighs any resemblance."""
     rows = len(table.y)
     numbered = columns.whole_ends & (columns.high - columns.low >= _FEWEST_GROUPS - 1)
     head = columns.values[:64]
@@ -84,9 +82,9 @@ def _groups(
             continue
         alike = _target_resemblance(table, order, pairs)
         if named and alike >= _noticeable(pairs.sum()):
-            yield 1 + alike, "groups", j
+            yield 1 + alike, j
         elif alike >= _VERY_ALIKE and _has_fingerprint(table, columns.names[j], order, pairs):
-            yield alike, "groups", j
+            yield alike, j
 
 
 def _is_quantity(columns: Columns, j: int, group: Ints) -> bool:
@@ -127,7 +125,8 @@ def _has_fingerprint(table: Encoded, name: str, order: Ints, pairs: Mask) -> boo
     )
 
 
-def _times(table: Encoded, columns: Columns) -> Iterator[tuple[float, str, int]]:
+def _times(table: Encoded, columns: Columns) -> Iterator[tuple[float, int]]:
+    """The strength of each sign, with its column: a date, or a rising number named like one."""
     head = columns.values[:64]
     rising = columns.numbers & (head[1:] >= head[:-1]).all(axis=0)
     clocks = [
@@ -145,4 +144,4 @@ def _times(table: Encoded, columns: Columns) -> Iterator[tuple[float, str, int]]
             order = rows[np.argsort(moments[rows], kind="stable")]
             alike = _target_resemblance(table, order, np.diff(table.plan.unit[order]) != 0)
             if alike >= _noticeable(len(order)):
-                yield (j in columns.dates) + alike, "time", j
+                yield (j in columns.dates) + alike, j
