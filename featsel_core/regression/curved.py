@@ -74,9 +74,7 @@ class Curved(Regressor):
         model = self.model(
             data, rule, chosen={self.dial: size}, curve=curve, details=training, **found
         )
-        reason = (
-            f"P-values are withheld, as these rows chose the {label.lower()}. Set it to see them."
-        )
+        reason = f"P-values are withheld, as these same rows chose the {label.lower()}."
         return without_inference(model, reason) if model.inference and len(sizes) > 1 else model
 
     def _sizes(self, design: Design, z: Floats) -> tuple[list[int], list[Notice]]:

@@ -64,9 +64,8 @@ class Descent:
             )
         if self.arrival is not None:
             return (
-                f"With a step of {self.step:.3g} it reaches the normal equation's answer after "
-                f"{counted(self.arrival, 'iteration')}. A step above {self.largest_step:.3g} "
-                "would diverge."
+                f"It reaches the normal equation's answer in {counted(self.arrival, 'iteration')}. "
+                f"A step above {self.largest_step:.3g} would diverge."
             )
         remedy = f"Take more iterations, or another step below {self.largest_step:.3g}."
         unscaled = "Unscaled columns make the bowl a narrow valley, along which it can only crawl."

@@ -67,11 +67,11 @@ class Judgement:
     @property
     def sentence(self) -> str:
         seen, unseen = self.training.scores, self.held_out.scores
-        share = f"explains {unseen.r2:.0%} of the variation"
-        worth = share if unseen.r2 > 0 else "does no better than guessing the mean"
+        share = f"explains {unseen.r2:.1%} of the variation"
+        worth = share if unseen.r2 > 0 else "does no better than guessing"
         return (
-            f"On rows it has not seen it {worth}, with a typical miss of {number(unseen.rmse)}. "
-            f"On its own rows the typical miss is {number(seen.rmse)}."
+            f"Typical miss: {number(seen.rmse)} on its own rows and {number(unseen.rmse)} on "
+            f"unseen ones, where it {worth}."
         )
 
 

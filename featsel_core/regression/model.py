@@ -52,6 +52,11 @@ class Model:
         return list(dict.fromkeys(feature.source for feature in self.schema))
 
     @property
+    def straight(self) -> bool:
+        """Whether it is linear in the columns themselves, with no basis functions."""
+        return isinstance(self.rule, Linear) and not self.rule.bases
+
+    @property
     def intercept(self) -> float:
         return float(self._linear.coefficients[0])
 
@@ -68,7 +73,7 @@ class Model:
         columns: dict[str, Any] = {"coefficient": rule.coefficients}
         if self.inference:
             columns |= self.inference.columns
-        if not rule.bases:
+        if self.straight:
             columns["standardised"] = rule.coefficients * np.append(np.nan, rule.design.scale)
         if notes := (self.inference.notes if self.inference else rule.notes):
             columns["note"] = [notes.get(term, "") for term in range(len(rule.names))]

@@ -50,7 +50,7 @@ class LocalLine:
     def sentence(self) -> str:
         return (
             f"To predict {number(self.height)} at {number(self.at)} it fits a line to the nearest "
-            f"rows, in effect {self.effective_rows:,.0f} of them. Larger dots count for more."
+            f"rows, in effect {self.effective_rows:,.0f} of them."
         )
 
 

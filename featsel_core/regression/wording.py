@@ -43,7 +43,7 @@ def strongest_effect(model: Model) -> str:
         effect = f"a gap in {feature.name} goes with {change}"
     if len(design.terms) == 1:
         return f"The line says that {effect}."
-    return f"The largest effect: {effect}, with the other columns held still."
+    return f"Largest effect: {effect}, all else being equal."
 
 
 def first_question(model: Model) -> str:
@@ -64,7 +64,8 @@ def chosen_setting(curve: Curve, in_use: float) -> str:
     """Where a setting stands on the curve of its error."""
     best, here = curve.best, int(np.argmin(np.abs(curve.settings - in_use)))
     measure = "The error on held-out rows" if curve.by_fold.shape[1] > 1 else curve.measure
-    lowest = f"{curve.setting}: {number(curve.settings[best])} is best. {measure} is lowest there"
+    setting = curve.setting[0].lower() + curve.setting[1:]
+    lowest = f"{measure} is lowest at {setting} = {number(curve.settings[best])}"
     if in_use == curve.settings[best]:
         return f"{lowest}."
     if not curve.settings.min() <= in_use <= curve.settings.max():
@@ -81,9 +82,7 @@ def shrinkage(trace: Trace, in_use: float) -> str:
     used, terms = np.count_nonzero(trace.weights[here]), len(trace.names)
     if not used:
         return "Here every coefficient is zero, so the model predicts the mean."
-    size = (
-        f"{trace.lengths[here] / trace.lengths[-1]:.0%} of their size at the free end of the path"
-    )
+    size = f"{trace.lengths[here] / trace.lengths[-1]:.0%} of their least restrained size"
     if np.count_nonzero(trace.weights, axis=1)[1] == np.count_nonzero(trace.weights[-1]):
         return f"Here the coefficients have {size}."
     return (

@@ -8,6 +8,7 @@ from featsel_core.charts.regression.marks import HEIGHT, MODEL, guide, line, pad
 from featsel_core.regression.gradient_descent import Descent
 
 _FRAMES = 60
+_SHAPE = np.array([1.5, 1.0])  # about that of the plot
 _FARTHEST = 2.5  # times the distance to the answer: how much of a runaway walk is kept in view
 
 
@@ -19,7 +20,7 @@ def cost_chart(walk: Descent) -> go.Figure:
         line("Gradient descent", iterations[shown], walk.costs[iterations[shown]], MODEL),
         guide("Normal equation", [0, iterations[shown][-1]], [floor, floor]),
     ]
-    axis = {"type": "log", "exponentformat": "power"}
+    axis = {"type": "log", "exponentformat": "power", "dtick": 1}
     return style.figure(
         traces, x="Iteration", y="Cost (logarithmic scale)", yaxis=axis, height=HEIGHT
     )
@@ -29,8 +30,13 @@ def bowl_chart(walk: Descent, pair: tuple[int, int]) -> go.Figure:
     """The contours of the cost over two coefficients, and the walk, which Play retraces."""
     path, best = walk.path[:, pair], walk.best[list(pair)]
     reach = _FARTHEST * np.maximum(np.abs(best), 0.1 * np.abs(best).max())
+    outside = np.any(np.abs(path - best) > 2 * reach, axis=1)
+    path = path[np.cumsum(outside) <= 2]  # further jumps would only scribble over the bowl
     seen = np.vstack([np.clip(path, best - reach, best + reach), best + 0.6 * best])
     ranges = [padded(seen[:, axis].min(), seen[:, axis].max(), 0.15) for axis in (0, 1)]
+    if walk.scaled:  # one unit on both axes, so that each step is seen to cross the rings squarely
+        halves = np.max(np.ptp(ranges, axis=1) / _SHAPE) * _SHAPE / 2
+        ranges = [[m - half, m + half] for m, half in zip(np.mean(ranges, 1), halves, strict=True)]
     first, second = (np.linspace(low, high, 70) for low, high in ranges)
     contours = go.Contour(
         x=first,

@@ -22,7 +22,7 @@ from featsel_core.regression.model import Model
 from featsel_core.regression.profile import LocalLine, Profile
 from featsel_core.regression.wording import target_title
 
-MOST_COEFFICIENTS = 15
+MOST_COEFFICIENTS = 10
 MOST_MISSES = 150  # rows, past which a line for each miss would hide the points
 _CEILING = 3.0  # times the simplest model's error; a wild setting runs off the chart above it
 
@@ -36,7 +36,9 @@ def profile_chart(
     x, y, grid = profile.x, profile.y, profile.grid
     traces = []
     if local:
-        traces.append(points("Rows, by weight", x, y, size=3 + 13 * np.sqrt(local.weights)))
+        traces.append(
+            points("Rows: the larger, the more weight", x, y, size=5 + 13 * np.sqrt(local.weights))
+        )
     else:
         if len(x) <= MOST_MISSES:
             across = np.column_stack([x, x, x]).ravel()
@@ -83,27 +85,26 @@ def coefficient_chart(model: Model) -> go.Figure:
             ("Clearly not zero (95% interval)", style.KEPT, top[clear]),
             ("Could be zero", style.DROPPED, top[~clear]),
         ]
-    bars = [
-        go.Bar(
+    marks = [
+        go.Scatter(
             name=name,
             x=rows["standardised"].to_numpy(),
             y=rows.index.to_numpy(),
-            orientation="h",
-            marker={"color": colour},
-            error_x={"array": rows["margin"], "color": style.GUIDE} if "margin" in rows else None,
+            mode="markers",
+            marker={"color": colour, "size": 11},
+            error_x={"array": rows["margin"], "color": colour} if "margin" in rows else None,
             hovertext=[style.text(term) for term in rows["term"]],
             hovertemplate="%{hovertext}: %{x:.4g}<extra></extra>",
         )
         for name, colour, rows in groups
     ]
     return style.figure(
-        bars,
+        marks,
         x=f"Change in {target_title(model)} for one standard deviation more",
         y=f"Top {len(top)} of {len(table):,} terms" if len(top) < len(table) else "Term",
-        xaxis={"zeroline": True},
-        yaxis=style.name_axis(top["term"], range=[len(top) - 0.4, -0.6]),
-        height=max(170, 100 + 18 * len(top)),
-        barmode="overlay",
+        xaxis={"zeroline": True, "zerolinecolor": style.GUIDE, "rangemode": "tozero"},
+        yaxis=style.name_axis(top["term"], range=[len(top) - 0.4, -0.6], showgrid=True),
+        height=max(170, 100 + 17 * len(top)),
         showlegend="low" in top,
     )
 

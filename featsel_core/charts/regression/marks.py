@@ -9,7 +9,7 @@ from featsel_core.arrays import Floats
 from featsel_core.charts import style
 
 HELD_OUT, MODEL, TRAINING = style.SERIES[:3]
-HEIGHT = 340
+HEIGHT = 320
 HOVER = "%{x:.4g}, %{y:.4g}<extra></extra>"
 
 

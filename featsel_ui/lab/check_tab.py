@@ -1,0 +1,72 @@
+"""Whether the fit can be trusted: five checks, one at a time."""
+
+import streamlit as st
+
+from featsel_core.charts import style
+from featsel_core.charts.regression import checks
+from featsel_core.regression import diagnostics
+from featsel_core.regression.judging import Predictions, score_table
+from featsel_core.regression.wording import target_title
+from featsel_ui import controls, show
+from featsel_ui.lab.fitted import Fitted
+
+CHECKS = {
+    "Predicted and actual": "A perfect model puts every row on the dashed line.",
+    "Residuals": "A residual is a row's miss. A good model leaves a level, even band of them.",
+    "Q-Q": "Intervals and p-values assume bell-shaped misses, which matters most with few rows.",
+    "Leverage": "A row pulls least squares most if its columns are unusual and its miss large.",
+    "Variance inflation": "Overlapping columns blur the coefficients, not the predictions.",
+}
+EXPLANATION = r"""
+A **held-out** prediction comes from a model that was fitted, and tuned, without that row's fold.
+**RMSE** is the root of the mean squared miss, called the typical miss here, and **MAE** is the mean
+miss. **R²** is the share of the target's variation that is explained.
+
+The **Q-Q** chart sorts the misses and sets each against where a bell curve would put it.
+**Leverage** $h$ is the weight of a row's own target in its prediction. **Cook's distance** is how
+far the fit would move without the row; above 0.5 it deserves a look. A term's **variance inflation
+factor** is $1/(1 - R^2)$, with $R^2$ from predicting it by the other terms. These last three are
+those of least squares on the model's terms, whichever model is chosen.
+"""
+
+
+def draw(fitted: Fitted) -> None:
+    check = controls.buttons("Check", "lab.check", list(CHECKS), label_visibility="collapsed")
+    bench, model, about = fitted.bench, fitted.model, CHECKS[check]
+    seconds = fitted.regressor.seconds(bench.narrowed)
+    if check == "Leverage":
+        pull = bench.job(
+            check, fitted.regressor, lambda: diagnostics.influence(model, bench.data), seconds
+        )
+        if pull:
+            show.answer(pull.sentence, about)
+            show.chart(checks.leverage_chart(pull), check)
+            show.table(pull.table.nlargest(10, "cook").rename(columns={"cook": "Cook's distance"}))
+    elif check == "Variance inflation":
+        overlap = bench.job(
+            check, fitted.regressor, lambda: diagnostics.inflation(model, bench.data), seconds
+        )
+        if overlap:
+            show.answer(overlap.sentence, about)
+            show.chart(checks.inflation_chart(overlap), check)
+    elif judgement := fitted.judgement():
+        top = st.container()
+        side = controls.buttons("Rows shown", "lab.rows", ["Held-out", "Training"])
+        found = judgement.held_out if side == "Held-out" else judgement.training
+        with top:
+            _misses(check, found, judgement.sentence, target_title(model))
+        show.table(score_table(judgement), alt="The scores")
+
+
+def _misses(check: str, found: Predictions, score: str, target: str) -> None:
+    if check == "Q-Q":
+        quantiles = diagnostics.Quantiles.of(found)
+        sentence, figure = quantiles.sentence, checks.quantile_chart(quantiles)
+    elif check == "Residuals":
+        sentence, figure = diagnostics.residual_pattern(found), checks.residual_chart(found, target)
+    else:
+        sentence, figure = score, checks.predicted_chart(found, target)
+    show.answer(sentence, CHECKS[check])
+    show.chart(figure, check)
+    if len(found.rows) > style.MOST_POINTS:
+        show.aside(f"{style.MOST_POINTS:,} of the {len(found.rows):,} rows are drawn.")
