@@ -66,12 +66,12 @@ def same_subsets(result, members):
 
 RACES = [
     Race(
-        "Forward stepwise, least squares, to 20 of 40, 5,000 rows",
+        "Forward stepwise, least squares, the whole path, 5,000 x 40",
         "SequentialFeatureSelector",
         300,
         partial(table, 5000, 40),
-        ours(fs.Stepwise(size=20)),
-        partial(sequential, LinearRegression(), 20, "neg_mean_squared_error"),
+        ours(fs.Stepwise(size=39)),
+        partial(sequential, LinearRegression(), 39, "neg_mean_squared_error"),
         same_subset,
     ),
     Race(

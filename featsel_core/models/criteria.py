@@ -37,12 +37,9 @@ class Criterion:
         costs = per_term * trials.widths * inflation
         by_size = np.full(len(pinned) + len(free) + 1, per_term)
         if name in ("cv", "ebic") and len(free):
-            # 2·log C(p, k), held at its peak so that no column is ever paid for entering.
-            before = np.arange(len(free))
-            choices = np.log(np.maximum((len(free) - before) / (before + 1), 1)).cumsum()
-            by_size[len(pinned) + 1 :] += 2 * (
-                choices + (name == "cv") * np.log(_ODDS_AGAINST_CHANCE)
-            )
+            steps = _price_of_choice(len(free), rows, per_term)
+            steps[0] += 2 * np.log(_ODDS_AGAINST_CHANCE) if name == "cv" else 0.0
+            by_size[len(pinned) + 1 :] += steps.cumsum()
             costs += 2 * np.log(len(free)) * (inflation - 1)
         floor = None if data.classes else EXACT_FIT * rows * (data.y.var() or 1.0)
         notices = []
@@ -68,6 +65,25 @@ class Criterion:
         """The values when each of `moved` is added to `subset` (change 1) or dropped (−1)."""
         costs = self.costs[subset].sum() + change * self.costs[moved]
         return self.deviance(losses) + costs + self.by_size[len(subset) + change]
+
+
+def is_wide(features: int, rows: int) -> bool:
+    """Whether a search has so much choice that it could fit the rows by luck."""
+    return 2 * features >= rows
+
+
+def _price_of_choice(features: int, rows: int, already_paid: float) -> Floats:
+    """What each further column adds to 2·log C(p, k), or 0 once that has peaked.
+
+    In a wide table that falls below what the luckiest column of noise gains, and a search would
+    run on until it fits every row. There a step costs at least that gain.
+    """
+    taken = np.arange(features)
+    steps = 2 * np.log(np.maximum((features - taken) / (taken + 1), 1))
+    if not is_wide(features, rows):
+        return steps
+    luckiest = 2 * np.log(features - taken) * rows / np.maximum(rows - taken - 1, 1)
+    return np.maximum(steps, luckiest - already_paid)
 
 
 def _check(name: str, trials: Trials, searched: Ints) -> None:

@@ -17,7 +17,10 @@ from featsel_core.models.newton import LinearFit
 from featsel_core.models.scoring import guess, row_losses
 from featsel_core.models.squares import LEAST_PENALTY, solve_ridge
 
-_FEW_TERMS = 600
+
+def is_compact(rows: int, terms: int) -> bool:
+    """Whether each fold's sums of squares take little room, or less than the table does."""
+    return terms <= max(600, rows // 12)
 
 
 class Trial(Protocol):
@@ -45,13 +48,9 @@ class Trials:
         self.design, self.terms = design_matrix(data)
         self.widths = np.diff(self.design.starts)  # each feature's number of terms
         self.moments: FoldMoments | None = None
+        self.compact = is_compact(*self.terms.shape)
         if model in SQUARES and self.compact:
             self.moments = fold_moments(self.terms, data.y, data.plan)
-
-    @property
-    def compact(self) -> bool:
-        """Whether each fold's sums of squares take little room, or less than the table does."""
-        return self.terms.shape[1] <= max(_FEW_TERMS, len(self.terms) // 12)
 
     def columns(self, features: Ints) -> Ints:
         """The terms of `features`, rising."""

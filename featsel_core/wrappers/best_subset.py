@@ -17,7 +17,7 @@ from featsel_core.models.moments import fold_moments
 from featsel_core.models.neighbours import explained
 from featsel_core.models.scoring import loss_name
 from featsel_core.models.spectrum import spectrum
-from featsel_core.models.trials import Trials
+from featsel_core.models.trials import Trials, is_compact
 from featsel_core.options import option
 from featsel_core.selection import Ranking
 from featsel_core.work import parallel, report, stage
@@ -149,14 +149,13 @@ is linear discriminant analysis. Logistic regression then scores each size.
         runs = (len(data.plan.splits) + 1) / 1.7 if self.criterion == "cv" else 1
         search = 1e-5 * 1.28**reach * max(width, len(data.classes) - 1)
         fits = reach * fit_seconds("logistic", data, reach / 2) if data.classes else 0.0
-        narrowing = 2e-9 * reach * data.x.size if len(data.names) > 600 else 0.0
+        narrowing = 0.0 if is_compact(len(data.y), term_count(data)) else 2e-9 * reach * data.x.size
         return 1e-8 * data.x.size * width + runs * (0.003 + search + fits + narrowing)
 
     def _reach(self, data: Dataset, pinned: int, free: int) -> int:
         """How many of the free columns to search exactly."""
         terms = term_count(data)
-        # Bounds cut little where columns differ in price or cost of dropping is evenly spread,
-        # and nothing where a subset can fit every row.
+        # Bounds cut little with many classes or levels, and nothing if a subset fits every row.
         hard = len(data.classes) > 2 or terms > 2.5 * len(data.names)
         saturated = terms >= min(len(train) for train, _ in data.plan.splits) - 1 and free > 15
         if free <= (self.widest or (30 if hard else 40)) and not saturated:

@@ -12,7 +12,7 @@ from featsel_core.models.curve import Curve
 from featsel_core.models.learners import SQUARES, TREES, fit_seconds, model_for, term_count
 from featsel_core.models.scoring import loss_name
 from featsel_core.models.squares import LEAST_PENALTY
-from featsel_core.models.trials import Trial, Trials
+from featsel_core.models.trials import Trial, Trials, is_compact
 from featsel_core.options import option
 from featsel_core.selection import Ranking
 from featsel_core.work import each, parallel, stage
@@ -95,9 +95,13 @@ Above 100 columns, and with tree models throughout, a fifth of those left goes a
     def seconds(self, data: Dataset) -> float:
         model, runs = self.model or model_for(None, data), len(data.plan.splits) + 1
         sizes = self.sizes(model, len(data.names), 0)
-        if model in SQUARES:
-            return 2e-8 * len(data.y) * term_count(data) + 1e-4 * runs * len(sizes)
-        return runs / 2 * sum(fit_seconds(model, data, size) for size in sizes)
+        if model in TREES:
+            return runs / 2 * sum(fit_seconds(model, data, size) for size in sizes)
+        rows, terms = len(data.y), term_count(data)
+        if model in SQUARES and is_compact(rows, terms):
+            return 2e-8 * rows * terms + 1e-4 * runs * len(sizes)
+        products = 1e-10 * rows * terms * min(rows, terms)
+        return runs / 2 * (products + sum(fit_seconds(model, data, size) for size in sizes))
 
 
 def _steady(trials: Trials) -> list[Notice]:

@@ -9,11 +9,11 @@ import pandas as pd
 from featsel_core.arrays import Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, Notice
-from featsel_core.models.criteria import CRITERIA, LIKELIHOOD_PENALTY, Criterion
+from featsel_core.models.criteria import CRITERIA, LIKELIHOOD_PENALTY, Criterion, is_wide
 from featsel_core.models.curve import Curve
 from featsel_core.models.learners import SQUARES, TREES, fit_seconds, model_for, term_count
 from featsel_core.models.scoring import loss_name
-from featsel_core.models.trials import Trials
+from featsel_core.models.trials import Trials, is_compact
 from featsel_core.options import option
 from featsel_core.selection import Ranking
 from featsel_core.work import stage
@@ -99,7 +99,7 @@ the lowest, among the sizes that gain more than the luckiest of that many subset
             start = everything if self.direction == "backward" else pinned
             walk = Walk(trials, criterion, validated, start, self._shortlist(model))
         # The luck in a search's own curve is allowed for, unless its very lowest point is wanted.
-        priced = validated and (self.rule == "one_se" or 2 * len(free) >= len(data.y))
+        priced = validated and (self.rule == "one_se" or is_wide(len(free), len(data.y)))
         with stage(0.05, 1.0):
             if self.direction == "backward":
                 _go_backward(walk, free)
@@ -131,7 +131,7 @@ the lowest, among the sizes that gain more than the luckiest of that many subset
             return 0.0  # it is refused
         folds = len(data.plan.splits) if self.criterion == "cv" else 1
         passes = 2 if self.direction == "both" else 1
-        if model in SQUARES and terms <= max(600, len(data.y) // 12):
+        if model in SQUARES and is_compact(len(data.y), terms):
             sweeps = terms**2 * (features + terms * steps / max(features, 1))
             return 2e-8 * len(data.y) * terms + passes * steps * (5e-4 + 4e-11 * folds * sweeps)
         fits = passes * steps * min(features - steps / 2, self._shortlist(model)) * folds

@@ -187,3 +187,12 @@ def test_criteria_allow_for_related_rows(criterion, kind):
 def test_a_search_with_no_meaning_names_the_alternative(options, remedy):
     with pytest.raises(fs.DataError, match=remedy):
         fs.Stepwise(**options).run(fs.Dataset(table(30, 60), "y"))
+
+
+@pytest.mark.parametrize("criterion", ["cv", "ebic"])
+def test_a_wide_search_does_not_run_on_into_the_noise(criterion):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.standard_normal((80, 5000))).add_prefix("x")
+    frame["y"] = frame.iloc[:, :8] @ 1.5 ** np.arange(8) + 0.5 * rng.standard_normal(80)
+    kept = fs.Stepwise(criterion=criterion).run(fs.Dataset(frame, "y")).selected
+    assert set(kept) == set(frame.columns[:8])
