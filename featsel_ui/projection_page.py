@@ -1,0 +1,109 @@
+"""The Projection page: PCA and LDA."""
+
+import pandas as pd
+import streamlit as st
+
+from featsel_core.charts.projection import loadings_chart, scores_chart, scree_chart
+from featsel_core.data.dataset import Dataset
+from featsel_core.models.discriminant import LDA, Discriminants
+from featsel_core.models.projection import PCA, USUAL_SHARE, Components, Projection
+from featsel_ui import controls, jobs, shell, show
+
+KINDS: dict[str, type[PCA] | type[LDA]] = {"PCA": PCA, "LDA": LDA}
+MIXES = "Each new axis mixes all the columns. None is dropped: a new row still needs them all."
+FLATTERING = 0.05  # a gap in accuracy between training and unseen rows that earns a warning
+MOST_ON_A_SLIDER = 100
+
+
+def projection_page() -> None:
+    shell.heading("Projection", "Mix the columns into a few new axes, and see the rows on them.")
+    data = shell.data_in_use()
+    side, main = st.columns([3, 8], gap="medium")
+    with side:
+        name = controls.choice("Method", "projection", {n: k.title for n, k in KINDS.items()})
+        st.caption(KINDS[name].summary)
+        sizing = st.container()
+        with st.expander("Settings", icon=":material/tune:", key="options.projection"):
+            method = controls.configured(KINDS[name], name)
+    with main:
+        seconds = method.seconds(data)
+        found = jobs.result(name, method, lambda: method.fit(data), data=data, seconds=seconds)
+        if found:
+            with sizing:
+                kept = _axes_to_keep(found, name)
+            _show(found, data, name, kept)
+        show.how_it_works(method.explanation)
+
+
+def _axes_to_keep(found: Projection, name: str) -> int:
+    label, key, total = "Axes to download", f"cut.{name}.axes", len(found.shares)
+    usual = total if isinstance(found, Discriminants) else found.needed_for(USUAL_SHARE)
+    if total <= MOST_ON_A_SLIDER:
+        return controls.slider(label, key, 1, total, usual)
+    sizes = [*range(1, 31), *controls.log_stops(30, total), total]
+    return int(controls.stops(label, key, sizes, usual, format_func="{:,.0f}".format))
+
+
+def _show(found: Components | Discriminants, data: Dataset, name: str, kept: int) -> None:
+    show.answer(found.sentence, MIXES)
+    classes = isinstance(found, Discriminants)
+    scree, scores = ("Axes", "Class separation") if classes else ("Scree plot", "Scores")
+    titles = [scores, "Loadings", scree] if classes else [scree, "Loadings", scores]
+    title, container = controls.tab(f"view.{name}", titles)
+    with container:
+        if title == scores:
+            _scores(found, data, name)
+        elif title == scree:
+            of = "the separation of the classes" if classes else "the variation"
+            show.chart(scree_chart(found, kept, of=of), alt=f"Each new axis's share of {of}")
+            show.aside(f"The download holds {found.cumulative.iloc[kept - 1]:.1%} of {of}.")
+            shares = {"share (%)": found.shares, "running total (%)": found.cumulative}
+            show.table(100 * pd.DataFrame(shares), alt="Each new axis's share")
+        else:
+            show.chart(loadings_chart(found), alt="How the columns go with the new axes")
+            show.aside(
+                "A loading is the correlation between a column and a new axis: near 1 they rise "
+                "together, near −1 one falls as the other rises, and near 0 they are unrelated."
+            )
+            show.table(found.loadings, alt="The loadings")
+    _downloads(found, data, name.lower(), kept)
+
+
+def _scores(found: Projection, data: Dataset, name: str) -> None:
+    axes = list(found.scores)
+    across, up = axes[0], axes[1] if len(axes) > 1 else None
+    if len(axes) > 2:
+        with st.container(horizontal=True):
+            across = controls.choice("Across", f"cut.{name}.across", axes, width=140)
+            up = controls.choice("Up", f"cut.{name}.up", axes, axes[1], width=140)
+    if isinstance(found, Discriminants) and _flatters(found):
+        show.problem(
+            f"The picture flatters. It shows the rows that made the axes, of which "
+            f"{found.training_accuracy:.0%} fall in their own class; of unseen rows, "
+            f"{found.held_out_accuracy:.0%} do."
+        )
+    show.chart(scores_chart(found, data, across, up), alt="The rows on the new axes")
+    if isinstance(found, Discriminants):
+        shrunk = f" With few rows for so many columns, the shrinkage is {found.shrinkage:.2f}."
+        show.aside(
+            f"These are the rows that made the axes, and {found.training_accuracy:.0%} of them "
+            "fall in their own class. The table is for unseen rows."
+            + (shrunk if found.shrinkage else "")
+        )
+        by_class = found.by_class.assign(accuracy=100 * found.by_class["accuracy"])
+        names = {"rows": "unseen rows", "accuracy": "in their own class (%)"}
+        show.table(by_class.rename(index=str, columns=names), alt="The accuracy for each class")
+    else:
+        show.aside("Each dot is a row. The colour shows the target, which PCA never looked at.")
+
+
+def _flatters(found: Discriminants) -> bool:
+    return found.training_accuracy > found.held_out_accuracy + FLATTERING
+
+
+def _downloads(found: Projection, data: Dataset, stem: str, kept: int) -> None:
+    with st.container(horizontal=True):
+        size = (len(data.y), kept + data.frame.shape[1] - len(data.features))
+        show.downloads("Projected table", lambda: found.table(data, kept), f"{stem}_table", *size)
+        loadings = found.loadings.rename_axis("column").reset_index
+        show.downloads("Loadings", loadings, f"{stem}_loadings", *found.loadings.shape)

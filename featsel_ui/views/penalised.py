@@ -1,0 +1,72 @@
+"""What the lasso, ridge and the elastic net show, and their slider for the penalty."""
+
+import streamlit as st
+
+from featsel_core.charts.curve import curve_chart
+from featsel_core.charts.path import penalty_curve_chart, shrinkage_chart
+from featsel_core.data.dataset import Dataset
+from featsel_core.embedded.penalised import Penalised, at_penalty
+from featsel_core.embedded.ridge import Ridge
+from featsel_core.selection import Selection
+from featsel_ui import controls, settings, show
+from featsel_ui.views import control, view
+
+PENALTY_HELP = (
+    "How strongly the model is held back. Move it to the right, and the coefficients shrink "
+    "towards zero. It starts where cross-validation puts it."
+)
+GUIDED = "This curve guided the choice, so its lowest point flatters: Compare gives a fair score."
+
+
+@control(of=Penalised)
+def penalty(result: Selection, data: Dataset) -> Selection:
+    assert isinstance(result.method, Penalised)
+    if result.method.penalty is not None:
+        show.aside("To slide the penalty, clear the fixed one under Settings.")
+        return result
+    key, chosen = f"cut.{type(result.method).__name__}.penalty", _in_use(result)
+    stops = result.details.penalties.tolist()
+    value = controls.stops(
+        "Penalty λ", key, stops, chosen, help=PENALTY_HELP, format_func="{:.3g}".format
+    )
+    if value == chosen:
+        return result
+    st.button("Back to the chosen λ", on_click=settings.forget, args=(key,), type="tertiary")
+    return at_penalty(result, data, value)
+
+
+@view("Coefficient paths", of=Penalised, place=-1)
+def paths(result: Selection, data: Dataset) -> None:
+    show.chart(shrinkage_chart(result, _in_use(result)), alt="Each column's effect at each penalty")
+    several = (
+        " A column with several coefficients (for its levels, its gaps or the classes) is drawn by "
+        "their joint size, which has no direction."
+    )
+    show.aside(
+        "Each line is a column: the further from zero, the more the model relies on it. The "
+        "upright line is the penalty in use, and grey columns are dropped."
+        + ("" if result.details.signed.all() else several)
+    )
+
+
+@view("Choosing λ", of=Penalised)
+def choosing(result: Selection, data: Dataset) -> None:
+    path = result.details
+    show.chart(penalty_curve_chart(path, _in_use(result)), alt="Held-out error at each penalty")
+    show.aside(
+        f"The error on held-out rows is lowest at λ = {path.best_penalty:.3g}. Up to "
+        f"λ = {path.one_error_penalty:.3g} it is within one standard error of that: too close to "
+        f"tell apart, from a simpler model. {GUIDED}"
+    )
+
+
+@view("How many to keep", of=Ridge)
+def how_many(result: Selection, data: Dataset) -> None:
+    chart = curve_chart(result.details.by_size, len(result.selected))
+    show.chart(chart, alt="Held-out error for each number of top columns")
+    show.aside(f"Each fold ranks the columns afresh, and fits the top ones alone. {GUIDED}")
+
+
+def _in_use(result: Selection) -> float:
+    assert isinstance(result.method, Penalised)
+    return float(result.details.penalties[result.method.place(result.details)])
