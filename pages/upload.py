@@ -7,10 +7,12 @@ shell.ensure()
 shell.heading("Feature Selection Lab", "Find out which columns matter, and how far to trust that.")
 data, current = session.dataset(), session.in_use()
 
-if refusal := session.refusal():
-    show.problem(refusal)
-if unread := session.unread_file():
-    preview.second_try(unread)
+with st.container():
+    if refusal := session.refusal():
+        show.problem(refusal)
+        st.toast("Nothing was changed. The reason is at the top of the page.")
+    if unread := session.unread_file():
+        preview.second_try(unread)
 
 if awaited := session.awaited_file():
     session.ask_for_file(awaited)

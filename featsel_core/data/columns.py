@@ -8,7 +8,7 @@ import pandas as pd
 
 from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.choices import Choices
-from featsel_core.data.series import NUMBER_KINDS, dates_of, days, numbers_of, understood
+from featsel_core.data.series import LARGEST, NUMBER_KINDS, dates_of, days, numbers_of, understood
 from featsel_core.data.values import as_labels
 from featsel_core.messages import DataError, Notice
 
@@ -87,8 +87,8 @@ class Columns:
         return replace(self, values=self.values.T.take(rows, axis=1).T, dates=dates)
 
     def _drop_infinities(self) -> None:
-        for j in np.flatnonzero(np.isinf(self.low) | np.isinf(self.high)).tolist():
-            self.blank(j, np.isinf(self.values[:, j]))
+        for j in np.flatnonzero((self.low < -LARGEST) | (self.high > LARGEST)).tolist():
+            self.blank(j, np.abs(self.values[:, j]) > LARGEST)
             message = f"{self.names[j]} has infinite values, which are treated as gaps."
             self.notices.append(Notice("infinite", (self.names[j],), message))
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from featsel_core.arrays import Floats
-from featsel_core.data.series import dates_of, label, named, numbers_of
+from featsel_core.data.series import NUMBER_KINDS, dates_of, label, named, numbers_of
 from featsel_core.data.values import as_labels
 from featsel_core.messages import DataError, listed
 
@@ -47,7 +47,7 @@ class Feature:
         column = frame[self.source]
         if self.part:
             column = DATE_PARTS[self.part](dates_of(column).dt)
-        if self.levels and not self.codes:
+        if self.levels and not self.codes and column.dtype.kind not in NUMBER_KINDS:
             return self._positions(column)
         values = numbers_of(column)
         values[np.isin(values, self.codes)] = np.nan

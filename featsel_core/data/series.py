@@ -8,6 +8,7 @@ from featsel_core.data.values import as_dates, as_numbers, typed, unique_names
 from featsel_core.messages import DataError, Notice
 
 NUMBER_KINDS = "fiu"  # of a dtype: floats, signed and unsigned integers
+LARGEST = 1e150  # beyond this a sum of squares overflows, so a number counts as infinite
 
 
 def named(frame: pd.DataFrame) -> pd.DataFrame:
@@ -38,7 +39,7 @@ def numbers_of(column: pd.Series) -> Floats:
     if column.dtype == "category":
         column = column.astype("str")
     values = as_numbers(understood(column)[0]).to_numpy(float)
-    return np.where(np.isfinite(values), values, np.nan)
+    return np.where(np.abs(values) <= LARGEST, values, np.nan)
 
 
 def dates_of(column: pd.Series) -> pd.Series:

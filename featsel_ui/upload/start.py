@@ -92,7 +92,7 @@ def choose_target(data: Dataset) -> None:
         )
     with st.container(horizontal=True, vertical_alignment="center", height="stretch"):
         show.aside(_spread(data))
-        if not data.classes:
+        if logged or (not data.classes and data.y.min() >= 0):
             st.toggle(
                 "Use its log",
                 logged,

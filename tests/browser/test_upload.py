@@ -37,7 +37,8 @@ def test_columns_are_unticked_in_their_table_and_a_refusal_ticks_the_last_again(
     grid = app.page.locator("[class*=st-key-columns] .dvn-scroller")
 
     def untick(row):
-        grid.click(position={"x": 31, "y": 35 * row + 52})
+        grid.click(position={"x": 8, "y": 35 * row + 52})
+        app.settle().page.keyboard.press("Space")
         return app.settle(1000)
 
     untick(0)

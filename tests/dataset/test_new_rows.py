@@ -25,6 +25,10 @@ def test_labels_match_but_for_case_and_spaces_and_the_rest_are_rare_or_unknown()
     assert Feature("k", (*levels, RARE, MISSING)).encode(frame).tolist() == [0, 1, 3, 3, 2]
 
 
+def test_an_infinite_number_in_a_category_is_a_gap():
+    assert Feature("k", ("1", MISSING)).encode(pd.DataFrame({"k": [np.inf, 1]})).tolist() == [1, 0]
+
+
 def test_postal_codes_match_after_losing_their_zeros():
     feature = Feature("zip", ("01234", "20500"))
     assert feature.encode(pd.DataFrame({"zip": [20500, 1234]})).tolist() == [1, 0]

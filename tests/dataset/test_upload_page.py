@@ -205,6 +205,14 @@ def test_a_hosts_table_is_the_default_sample(tmp_path, monkeypatch):
     assert link(app) == {}
 
 
+def test_among_very_many_columns_one_is_found_by_name():
+    wide = pd.DataFrame(np.random.default_rng(0).random((30, 300))).add_prefix("gene ")
+    app = upload(visit(), wide)
+    assert "Showing 200 of 299 columns." in text(app)
+    choose(app, "text_input", "Find a column", "GENE 250")
+    assert app.dataframe[0].value["Column"].tolist() == ["gene 250"]
+
+
 def test_a_rerun_reads_and_builds_nothing(monkeypatch):
     app = click(upload(visit()), "Use anyway")
     monkeypatch.delattr(loaded, "read_table")
