@@ -1,6 +1,5 @@
 """What a column of text holds: numbers, dates or labels. The work is done on distinct values."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -60,18 +59,22 @@ def as_labels(column: pd.Series) -> pd.Series:
 
 def unique_names(names: Iterable[object]) -> list[str]:
     """Names as text, as typed; an empty one becomes "Column 3" and a second "age" "age (2)"."""
-    written = ["" if pd.isna(name) is True else str(name) for name in names]
-    taken, uses, unique = set(written), Counter[str](), []
+    written = [name if isinstance(name, str) else _name(name) for name in names]
+    taken, seen, numbers, unique = set(written), set(), dict[str, int](), []
     for position, name in enumerate(written, 1):
-        stem = name if name.strip() else f"Column {position}"
-        uses[stem] += 1
-        candidate, is_first_as_typed = stem, stem == name and uses[name] == 1
-        while candidate in taken and not is_first_as_typed:
-            uses[stem] += candidate != stem
-            candidate = f"{stem} ({max(uses[stem], 2)})"
+        candidate = stem = name if name.strip() else f"Column {position}"
+        if stem != name or name in seen:
+            while candidate in taken:
+                numbers[stem] = numbers.get(stem, 1) + 1
+                candidate = f"{stem} ({numbers[stem]})"
+        seen.add(name)
         taken.add(candidate)
         unique.append(candidate)
     return unique
+
+
+def _name(label: object) -> str:
+    return "" if pd.isna(label) is True else str(label)
 
 
 def _distinct(column: pd.Series) -> Distinct:

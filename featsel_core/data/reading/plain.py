@@ -70,8 +70,17 @@ def _converted(columns: list[pa.Array], decimal: str | None) -> tuple[Floats, Ma
         doubtful |= ~plain & mask(cells.is_valid())
         values = floats(pc.if_else(plain, cells, None))
     size = np.abs(values)
-    doubtful |= (size >= EXACT_BELOW) | (mask(pc.starts_with(cells, "0")) & (size >= 1))
+    doubtful |= (size >= EXACT_BELOW) | (_start_with_zero(cells) & (size >= 1))
     return values.reshape(len(columns), -1), ~doubtful.reshape(len(columns), -1).any(axis=1)
+
+
+def _start_with_zero(cells: pa.LargeStringArray) -> Mask:
+    """From Arrow's buffers, since its own `starts_with` takes as long as parsing the numbers."""
+    _, offsets, characters = cells.buffers()
+    if not characters:
+        return np.zeros(len(cells), dtype=bool)
+    starts = np.frombuffer(offsets, np.int64, len(cells))
+    return np.frombuffer(characters, np.uint8).take(starts, mode="clip") == ord("0")
 
 
 def _floats_if_all(cells: pa.Array) -> Floats | None:
