@@ -10,81 +10,77 @@ from featsel_core.selection import Selection
 
 MOST_COLUMNS = 20
 LEADERS = 3  # of each measure, shown wherever the measure in use ranks them
-GAP = 0.025  # between panels, as a share of the width
+PANEL = 0.88  # the share of its room that a panel fills
 
 
 def measures_chart(result: Selection) -> go.Figure:
-    """A panel a measure with the columns in one order, and each bar's place by its own measure."""
+    """A panel a measure, with the columns in one order and each panel's longest bar alike.
+
+    The panels share an axis, whose labels turn on a narrow screen as titles would not.
+    """
     titles, places = _places(result)
-    shown = _shown(result, places, MOST_COLUMNS)
-    table, places = result.table.loc[shown], places.loc[shown]
-    traces, axes = [], {}
-    for panel, (measure, title) in enumerate(titles.items()):
-        axis, values = panel + 1 if panel else "", table[measure].to_numpy()
-        error = table["standard_error"].to_numpy() if measure == "permutation" else 0 * values
-        traces.append(
-            go.Bar(
-                x=values,
-                y=np.arange(len(shown)),
-                xaxis=f"x{axis}",
-                orientation="h",
-                marker={"color": np.where(table["selected"], style.KEPT, style.DROPPED)},
-                error_x={
-                    "array": error,
-                    "visible": bool(error.any()),
-                    "color": style.GUIDE,
-                    "width": 0,
-                    "thickness": 1.5,
-                },
-                hovertext=[
-                    f"{style.text(name)}: place {place} by {title}"
-                    for name, place in places[measure].items()
-                ],
-                hovertemplate="%{hovertext}, %{x:.4g}<extra></extra>",
-                showlegend=False,
-            )
+    shown = _shown(result, places)
+    table = result.table.loc[shown]
+    values = table[list(titles)].to_numpy()
+    errors = np.outer(table["standard_error"], [name == "permutation" for name in titles])
+    low, high = np.minimum(values - errors, 0).min(axis=0), (values + errors).max(axis=0)
+    unit = PANEL / np.where(high > low, high - low, 1.0)
+    zero = np.arange(len(titles)) - PANEL / 2 - low * unit
+    notes = np.array(
+        [
+            [
+                f"{style.text(name)}: {title} {table.at[name, measure]:.4g}, "
+                f"place {places.at[name, measure]}"
+                for measure, title in titles.items()
+            ]
+            for name in shown
+        ]
+    )
+    kept = table["selected"].to_numpy()
+    traces = [
+        go.Bar(
+            name=name,
+            base=np.tile(zero, rows.sum()),
+            x=(values * unit)[rows].ravel(),
+            y=np.repeat(np.flatnonzero(rows), len(titles)),
+            orientation="h",
+            marker={"color": colour},
+            hovertext=notes[rows].ravel(),
+            hoverinfo="text",
         )
-        axes[f"xaxis{axis}"] = {
-            "domain": [panel / len(titles), (panel + 1) / len(titles) - GAP],
-            "anchor": "y",
-            "title": {"text": title},
-            "side": "top",
-            "nticks": 3,
-            "tickangle": 0,
-            "tickfont": {"size": 10},
-            "automargin": True,
-        }
-    traces += [
-        go.Bar(name=name, x=[None], y=[None], marker={"color": colour})
-        for name, colour in (("Kept", style.KEPT), ("Dropped", style.DROPPED))
+        for name, colour, rows in (("Kept", style.KEPT, kept), ("Dropped", style.DROPPED, ~kept))
     ]
+    whiskers = go.Scatter(
+        name="± one standard error",
+        x=(zero[0] + unit[0] * (values[:, :1] + errors[:, :1] * [-1, 1, np.nan])).ravel(),
+        y=np.repeat(np.arange(len(shown)), 3),
+        mode="lines",
+        line={"color": style.ACCENT},
+        hoverinfo="skip",
+    )
     return style.figure(
-        traces,
-        x=titles["permutation"],
+        [*traces, whiskers],
+        x="Each measure on its own scale",
         y=_column_title(result, shown),
+        xaxis=style.name_axis(titles.values(), side="top", range=[-0.5, len(titles) - 0.5]),
         yaxis=style.name_axis(shown, range=[len(shown) - 0.4, -0.6]),
-        height=style.bars_height(len(shown)) + 20,
+        height=style.bars_height(len(shown)) + 30,
         barmode="overlay",
         legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top"},
-        **axes,
     )
 
 
 def places_chart(result: Selection) -> go.Figure:
     """Each column's place by each measure, coloured by how far that is from permutation's."""
     titles, places = _places(result)
-    shown = _shown(result, places, MOST_COLUMNS)
+    shown = _shown(result, places)
     grid = places.loc[shown].to_numpy()
     cells = go.Heatmap(
         z=np.log2(grid / grid[:, :1]),
         text=grid,
         texttemplate="%{text}",
         hovertemplate="Place %{text}<extra></extra>",
-        colorscale=[
-            [0, "rgba(213, 94, 0, 0.7)"],
-            style.DIVERGING[1],
-            [1, "rgba(138, 111, 223, 0.7)"],
-        ],
+        colorscale=["#eba873", "#f1f2f4", "#b9a8ec"],
         zmin=-2,
         zmax=2,
         xgap=2,
@@ -94,7 +90,7 @@ def places_chart(result: Selection) -> go.Figure:
             "ticktext": ["Flattered", "Agrees", "Underrated"],
             "thickness": 10,
         },
-        textfont={"size": 13},
+        textfont={"size": 13, "color": "#1c2530"},
     )
     return style.figure(
         [cells],
@@ -115,10 +111,10 @@ def _places(result: Selection) -> tuple[dict[str, str], pd.DataFrame]:
     return titles, first.where(scores != 0, last).astype(int)  # unused columns tie in hundreds
 
 
-def _shown(result: Selection, places: pd.DataFrame, most: int) -> pd.Index:
+def _shown(result: Selection, places: pd.DataFrame) -> pd.Index:
     ranks = result.table["rank"]
     leads = (places <= LEADERS).any(axis=1)
-    return ranks[ranks.where(~leads, 0).nsmallest(most).index].sort_values().index
+    return ranks[ranks.where(~leads, 0).nsmallest(MOST_COLUMNS).index].sort_values().index
 
 
 def _column_title(result: Selection, shown: pd.Index) -> str:

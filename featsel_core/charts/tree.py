@@ -35,7 +35,7 @@ class _Box:
 def tree_svg(tree: Tree, data: Dataset, depth: int = 3, *, boosted: bool = False) -> str:
     """The first `depth` questions of a tree fitted to `data`. The user's text shows as typed.
 
-    A `boosted` tree's leaves hold what it adds to the prediction.
+    A `boosted` tree's values are what it adds to the prediction.
     """
     boxes = _boxes(tree, data, depth, boosted)
     widths = np.zeros(1 + max(box.depth for box in boxes.values()))
@@ -43,7 +43,7 @@ def tree_svg(tree: Tree, data: Dataset, depth: int = 3, *, boosted: bool = False
         widths[box.depth] = max(widths[box.depth], *map(_pixels, box.lines))
     widths += 2 * PADDING
     lefts = MARGIN + np.cumsum(widths + LINK) - widths - LINK
-    title = f"{'One boosted tree' if boosted else 'Tree'} for {_short(data.target, LONGEST_NAME)}"
+    title = f"{'One boosted tree' if boosted else 'Tree'} for “{_short(data.target, LONGEST_NAME)}”"
     if any(box.cut_short for box in boxes.values()):
         title += ". Dots mark branches that go on."
     parts = [_text(title, MARGIN, MARGIN + 12, FAINT_INK)]
@@ -117,8 +117,7 @@ def _answer(tree: Tree, data: Dataset, node: int, left: bool) -> str:
 def _prediction(tree: Tree, data: Dataset, node: int, boosted: bool) -> str:
     value, cover = tree.value[node], tree.cover[node]
     if boosted:
-        added = f", adds {value:+.3g}" if tree.feature[node] == LEAF else ""
-        return f"cover {_number(cover, cover)}{added}"
+        return f"cover {_number(cover, cover)}, adds {value:+.3g}"
     rows = counted(round(cover), "row")
     if not data.classes:
         return f"{rows}, mean {_number(value, np.ptp(tree.value))}"
@@ -128,8 +127,6 @@ def _prediction(tree: Tree, data: Dataset, node: int, boosted: bool) -> str:
 def _tint(tree: Tree, node: int, boosted: bool) -> tuple[str, float]:
     """A colour, and how strongly to use it from 0 to 1."""
     value = tree.value[node]
-    if boosted and tree.feature[node] != LEAF:
-        return style.GUIDE, 0.0
     if tree.value.ndim == 2:
         strength = (value.max() - 1 / len(value)) / max(1 - 1 / len(value), 0.5)
         return style.SERIES[value.argmax() % len(style.SERIES)], strength

@@ -80,10 +80,14 @@ class Boosting:
         return _as_nodes(model["trees"], self.coded.bins, self.base, self.trees_a_round)
 
     def tree(self, index: int) -> Tree:
-        """One tree, whose leaves hold what it adds to the prediction, or to a class's log-odds."""
+        """One tree, whose values are what it adds to the prediction, or to a class's log-odds."""
         output = index % self.trees_a_round - self.trees_a_round
         added = self.nodes.value[:, output] - (0.0 if index else self.base[output])
-        return Tree.of(self.nodes, self.coded.bins, added * self.coded.scale, index)
+        tree = Tree.of(self.nodes, self.coded.bins, added * self.coded.scale, index)
+        for node in np.flatnonzero(tree.feature != LEAF)[::-1]:  # a split gets its leaves' mean
+            children = tree.left[node] + np.arange(2)
+            tree.value[node] = np.average(tree.value[children], weights=tree.cover[children])
+        return tree
 
     def shap(self) -> Floats:
         """Each feature's mean absolute SHAP value, over the classes and up to SHAP_ROWS rows."""

@@ -13,6 +13,7 @@ from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.dataset import Dataset
 from featsel_core.kernel import kernel
 from featsel_core.models.bins import Codes
+from featsel_core.models.discoveries import discoveries
 from featsel_core.models.growing import Coded
 from featsel_core.models.nodes import FEATURE, LEAF, Bits, Nodes, Tests, child
 from featsel_core.models.scoring import Predictor, row_losses
@@ -41,8 +42,7 @@ class Importance:
         """Which are above zero by Benjamini and Hochberg's rule, among all the features."""
         t = self.mean / np.maximum(self.standard_error, 1e-12 * np.abs(self.mean) + 1e-300)
         p = np.where(t > 0, 2 * stdtr(max(self.blocks - 1, 1), -t), 1.0)
-        rising = np.sort(p)
-        return p <= rising[rising <= fdr * np.arange(1, len(p) + 1) / len(p)].max(initial=-1.0)
+        return discoveries(np.log(np.maximum(p, 1e-300)), fdr)
 
 
 class Shuffles:

@@ -1,6 +1,6 @@
 """Backward elimination by a random forest's out-of-bag importance and error."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -102,16 +102,15 @@ guessing, no more columns are kept than it found clearly useful. Compare gives a
             return importance.mean, errors
 
         order, errors = eliminate(judge, pinned, free, sizes)
-        rows = "out-of-bag" if out_of_bag(data) else "held-out"
+        rows = "out-of-bag rows" if out_of_bag(data) else Curve.rows
         measure = "Brier score" if data.classes else "Mean squared error"
-        curve = Curve(SIZE, np.array(sizes[::-1], dtype=float), measure, errors)
+        curve = Curve(SIZE, np.array(sizes[::-1], dtype=float), measure, errors, rows=rows)
         most = (
             None if _clearly_lower(errors[-1], errors[0]) else len(pinned) + int(clear[free].sum())
         )
-        ranking = self.ranking(
+        return self.ranking(
             SearchPath(names=data.names, order=order, curve=curve, most=most), notices
         )
-        return replace(ranking, rule=ranking.rule.replace("cross-validated", rows))
 
     def seconds(self, data: Dataset) -> float:
         sizes, classes = self._sizes(0, len(data.names)), len(data.classes)

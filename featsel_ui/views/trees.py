@@ -47,8 +47,8 @@ def side_by_side(result: Selection, data: Dataset) -> None:
     show.chart(measures_chart(result), alt="Each column's importance by each measure")
     legend = BOOSTING_LEGEND if isinstance(result.method, XGBoost) else IMPURITY_LEGEND
     show.aside(
-        f"Permutation is the {result.details.loss.lower()}, on rows that the trees never saw; "
-        f"its lines show one standard error. {legend}"
+        f"Permutation is the {result.details.loss.lower()}, on rows that the trees never saw. "
+        + legend
     )
 
 
