@@ -40,14 +40,15 @@ def _run(method: Method, data: Dataset) -> Selection | None:
     seconds = method.seconds(data)
     result = jobs.result(method.title, method, lambda: method.run(data), data=data, seconds=seconds)
     for part in views.parts("refinement", result) if result else ():
-        result = _refined(part, result, data, seconds)
+        result = _refined(part, result, data)
     return result
 
 
-def _refined(part: views.Part, result: Selection, data: Dataset, seconds: float) -> Selection:
+def _refined(part: views.Part, result: Selection, data: Dataset) -> Selection:
     def work() -> Selection:
         return part.function(result, data)
 
+    seconds = part.seconds(result, data)
     refined = jobs.result(
         part.title, result.method, work, data=data, seconds=seconds, patient=False
     )

@@ -17,6 +17,8 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     for position, dtype in enumerate(frame.dtypes):
         if dtype.kind == "O":
             safe.isetitem(position, _as_text(frame.iloc[:, position]))
+        elif dtype.kind == "f":
+            safe.isetitem(position, _whole_if_all_are(frame.iloc[:, position]))
     safe.columns = pd.Index(_as_text(pd.Series(frame.columns)))
     return safe.to_csv(index=False).encode("utf-8-sig")
 
@@ -37,6 +39,12 @@ def to_excel(frame: pd.DataFrame) -> bytes:
 
 def fits_excel(rows: int, columns: int) -> bool:
     return rows <= EXCEL_ROWS and columns <= EXCEL_COLUMNS
+
+
+def _whole_if_all_are(column: pd.Series) -> pd.Series:
+    """A gap turns whole numbers into floats, which would be written as 3.0."""
+    whole = column.isna() | ((column == column.round()) & (column.abs() < 2**53))
+    return column.astype("Int64") if whole.all() else column
 
 
 def _as_text(column: pd.Series) -> pd.Series:

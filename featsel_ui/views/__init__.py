@@ -17,6 +17,7 @@ from featsel_core.selection import Selection
 
 F = TypeVar("F", bound=Callable[..., Any])
 Of: TypeAlias = str | type | tuple[type, ...]
+Estimate: TypeAlias = Callable[[Selection, Dataset], float]
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Part:
     of: Of
     function: Callable[[Selection, Dataset], Any]
     place: int = 0
+    seconds: Estimate = lambda result, data: result.method.seconds(data)
 
     def suits(self, result: Selection) -> bool:
         if isinstance(self.of, str):
@@ -41,7 +43,7 @@ def view(title: str, *, of: Of, place: int = 1) -> Callable[[F], F]:
 
     The ranking's tab has place 0, so a negative place opens first. Slow work goes through `jobs`.
     """
-    return _register("view", title, of, place)
+    return _register("view", title, of, place=place)
 
 
 def control(*, of: Of) -> Callable[[F], F]:
@@ -49,12 +51,12 @@ def control(*, of: Of) -> Callable[[F], F]:
     return _register("control", "", of)
 
 
-def refinement(title: str, *, of: Of) -> Callable[[F], F]:
+def refinement(title: str, *, of: Of, seconds: Estimate = Part.seconds) -> Callable[[F], F]:
     """A slow extra, such as simulated p-values, started once the first chart is up.
 
     `function(result, data)` runs as a job, and the Selection that it gives replaces the first.
     """
-    return _register("refinement", title, of)
+    return _register("refinement", title, of, seconds=seconds)
 
 
 def parts(kind: str, result: Selection) -> list[Part]:
@@ -62,9 +64,9 @@ def parts(kind: str, result: Selection) -> list[Part]:
     return [part for part in _parts if part.kind == kind and part.suits(result)]
 
 
-def _register(kind: str, title: str, of: Of, place: int = 0) -> Callable[[F], F]:
+def _register(kind: str, title: str, of: Of, **more: Any) -> Callable[[F], F]:
     def register(function: F) -> F:
-        _parts.append(Part(kind, title, of, function, place))
+        _parts.append(Part(kind, title, of, function, **more))
         return function
 
     return register
