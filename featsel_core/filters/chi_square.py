@@ -78,7 +78,7 @@ Bins ignore order, so correlation finds a weak steady trend sooner.
         chi_square, df, cramers_v, log_p = self._tests(data)
         columns = {"df": df.astype(np.int64)}
         ranking = Ranking(
-            measure="Chi-square",
+            measure="Chi-square (the ranks allow for the number of levels)",
             score=chi_square,
             order_by=-log_p,
             log_p=log_p,

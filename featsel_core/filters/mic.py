@@ -13,7 +13,6 @@ from featsel_core.filters.dependence import withheld, without_copies
 from featsel_core.filters.grids import most_cells
 from featsel_core.filters.mic_axes import Axis, mic_of_axes
 from featsel_core.filters.simulated import simulated_log_p
-from featsel_core.messages import Notice
 from featsel_core.options import option
 from featsel_core.selection import Method, Ranking, Selection
 
@@ -29,6 +28,10 @@ class Scores:
 
     mic: Floats
     stand_in: Ints  # the feature whose shuffles serve for it; -1 for a constant
+
+    @property
+    def kinds(self) -> int:
+        return len(np.unique(self.stand_in))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,7 +77,7 @@ matter only together, and keeps columns that repeat each other.
     p_values: bool = False  # no control: a page asks for them once its first chart is up
 
     def rank(self, data: Dataset) -> Ranking:
-        rows, notices = self._rows(data)
+        rows, notices = sampled(data, self._row_count(data))
         share = replace(self, p_values=False).seconds(data) / self.seconds(data)
         with work.stage(0, 0.8 * share):
             scores = self._scores(rows)
@@ -100,7 +103,7 @@ matter only together, and keeps columns that repeat each other.
         if self.p_values:
             return result
         with work.running(progress):
-            ranking = self._tested(result.ranking, self._rows(data)[0])
+            ranking = self._tested(result.ranking, sampled(data, self._row_count(data))[0])
             return Selection.of(replace(self, p_values=True), data, ranking)
 
     def _tested(self, ranking: Ranking, data: Dataset) -> Ranking:
@@ -109,7 +112,7 @@ matter only together, and keeps columns that repeat each other.
         data, notices = without_copies(data)
         with work.stage(0, 0.1):
             scores = self._scores(data) if notices else ranking.details
-        count = self._shuffles(len(data.y), len(np.unique(scores.stand_in)))
+        count = self._shuffles(len(data.y), scores.kinds)
         log_p, floor = np.zeros((2, len(scores.mic)))
         with work.stage(0.1, 1):
             for j, shuffled in self._shuffled(data, scores, count).items():
@@ -152,8 +155,8 @@ matter only together, and keeps columns that repeat each other.
     def _target(self, data: Dataset) -> Axis:
         return Axis.of(data.y, len(data.classes), self.alpha)
 
-    def _rows(self, data: Dataset) -> tuple[Dataset, list[Notice]]:
-        return sampled(data, len(data.y) if self.all_rows else MOST_ROWS)
+    def _row_count(self, data: Dataset) -> int:
+        return len(data.y) if self.all_rows else min(len(data.y), MOST_ROWS)
 
     def _shuffles(self, rows: int, kinds: int) -> int:
         return int(np.clip(SHUFFLING_SECONDS / (max(kinds, 1) * self._cost(rows)), *SHUFFLES))
@@ -164,9 +167,17 @@ matter only together, and keeps columns that repeat each other.
         return 8e-5 + 3e-9 * rows * cells + (self.c * cells) ** 2 * (5e-10 + 8e-12 * cells)
 
     def seconds(self, data: Dataset) -> float:
-        rows = len(data.y) if self.all_rows else min(len(data.y), MOST_ROWS)
-        categories = np.count_nonzero(data.level_counts)
-        kinds = min(len(data.names), 3 + categories // 3)
-        pairs = len(data.names) + kinds * (3 + self.p_values * self._shuffles(rows, kinds))
-        lighter = (0.45 if data.classes else 1) * (1 - 0.55 * categories / max(len(data.names), 1))
-        return 1e-3 + pairs * lighter * self._cost(rows)
+        kinds = min(len(data.names), 3 + np.count_nonzero(data.level_counts) // 2)  # a guess
+        testing = self.seconds_for_p_values(data, kinds) if self.p_values else 0
+        return 1e-3 + (len(data.names) + 3 * kinds) * self._seconds_each(data) + testing
+
+    def seconds_for_p_values(self, data: Dataset, kinds: int) -> float:
+        """`kinds` is that of a result's `details`."""
+        shuffles = self._shuffles(self._row_count(data), kinds) if data.plan.independent else 0
+        return kinds * shuffles * self._seconds_each(data)
+
+    def _seconds_each(self, data: Dataset) -> float:
+        """Classes and categories leave fewer places to cut."""
+        categories = np.count_nonzero(data.level_counts) / max(len(data.names), 1)
+        lighter = 0.45 * (1 - 0.7 * categories) if data.classes else 1 - 0.4 * categories
+        return lighter * self._cost(self._row_count(data))

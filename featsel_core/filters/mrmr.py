@@ -32,12 +32,12 @@ The next pick is the column with the highest score:
 
 | Trade-off | Redundancy $D$ | Score |
 |---|---|---|
-| Closest pick | with the most similar pick | $R^2\,(1-D^2)$ |
+| Closest pick | with each pick $s$ | $R - \max_s D_s R_s$ |
 | Quotient (Ding and Peng's FCQ) | mean over the picks | $\frac{R^2}{1-R^2} \,/\, D$ |
 | Difference | mean over the picks | $R - D$ |
 
-With the first, a copy of a picked column scores 0 and so does noise. In the classic two a copy's
-redundancy fades as picks are added, and noise can win by being like nothing else.
+The first takes off the relevance that a column would have just by resembling a pick, so a copy or
+a mere stand-in scores 0. In the classic two, a copy's redundancy fades as picks are added.
 
 Relevance by **mutual information** $I$ sees curves too: $R^2 = 1-e^{-2I}$.
 
@@ -69,27 +69,35 @@ can be down to luck.
 
     def rank(self, data: Dataset) -> Ranking:
         with work.stage(0, 0.4):
-            relevance = np.round(self._relevance(data), 12)
+            relevance = np.round(np.sqrt(self._explained(data)), 10)
         features, waiting = len(relevance), data.varies.copy()
         associations = Associations.of(data)
         work.report(0.6)
         narrow = features <= _COLUMNS_A_PICK * self.picks
         row = associations.matrix().__getitem__ if narrow else associations.row
 
-        score, redundancy, total, highest, turn = np.zeros((5, features))
+        odds = relevance**2 / np.maximum(1 - relevance**2, LEAST_UNEXPLAINED)
+        score = (odds if self.scheme == "quotient" else relevance).copy()
+        total, highest, borrowed, turn = np.zeros((4, features))
         closest, turns = np.full(features, -1), min(self.picks, int(waiting.sum()))
-        score[:] = self._merit(relevance, redundancy, first=True)
         for picked in range(1, turns + 1):
             pick = int(np.argmax(np.where(waiting, score, -np.inf)))
             waiting[pick], turn[pick] = False, picked
-            alike = np.round(row(pick), 12)
+            alike = np.round(row(pick), 10) * waiting
             total += alike
-            closest[waiting & (alike > highest)] = pick
+            closest[alike > highest] = pick
             highest = np.maximum(highest, alike)
-            redundancy[waiting] = (highest if self.scheme == "closest" else total / picked)[waiting]
-            score[waiting] = self._merit(relevance, redundancy)[waiting]
+            borrowed = np.maximum(borrowed, alike * relevance[pick])
+            if self.scheme == "closest":
+                merit = relevance - borrowed
+            elif self.scheme == "difference":
+                merit = relevance - total / picked
+            else:
+                merit = odds / np.maximum(total / picked, LEAST_REDUNDANCY)
+            score[waiting] = merit[waiting]
             work.report(0.6 + 0.4 * picked / turns)
 
+        turn[turn == 0] = turns + 1
         notices = []
         if waiting.any():
             message = f"The first {turns} are picked in turn, and the rest ranked against those."
@@ -97,28 +105,22 @@ can be down to luck.
         return Ranking(
             measure="Relevance left after redundancy",
             score=score,
-            order_by=-np.where(turn > 0, turn, turns + 1),
+            order_by=-turn,
             columns={
-                "relevance": np.sqrt(relevance),
-                "redundancy": redundancy,
+                "relevance": relevance,
+                "redundancy": highest
+                if self.scheme == "closest"
+                else total / np.maximum(turn - 1, 1),
                 "most_like": [data.names[j] if j >= 0 else "" for j in closest],
             },
             notices=notices,
         )
 
-    def _relevance(self, data: Dataset) -> Floats:
-        """As a share of the target's variance."""
+    def _explained(self, data: Dataset) -> Floats:
+        """The share of the target's variance that each feature accounts for."""
         if self.relevance == "correlation":
             return explained(data).adjusted
         return -np.expm1(-2 * np.maximum(MutualInformation().estimates(data), 0))
-
-    def _merit(self, relevance: Floats, redundancy: Floats, first: bool = False) -> Floats:
-        if self.scheme == "closest":
-            return relevance * (1 - redundancy**2)
-        if self.scheme == "difference":
-            return np.sqrt(relevance) - redundancy
-        odds = relevance / np.maximum(1 - relevance, LEAST_UNEXPLAINED)
-        return odds if first else odds / np.maximum(redundancy, LEAST_REDUNDANCY)
 
     def seconds(self, data: Dataset) -> float:
         terms = np.clip(data.level_counts - 1, 1, 100).sum()

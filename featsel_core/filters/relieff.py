@@ -16,6 +16,7 @@ from featsel_core.selection import Method, Ranking
 Points = NDArray[np.float32]
 
 MOST_ROWS = 5000
+GAP_DIFFERENCE = 0.5  # about what two values differ by
 _STEPS = 2.0**16  # values are rounded to these, so that equal distances are equal in any units
 _SECONDS_AT_ONCE = 0.02  # by the cost formula, so that sums never depend on the machine
 
@@ -31,20 +32,24 @@ For each row, ReliefF finds its nearest **hits** (rows of the same class) and ne
 
 $$\text{mean difference from the misses} \;-\; \text{mean difference from the hits}$$
 
-A number's difference is a share of its range, and a category's is 0 or 1. A gap differs from a
-filled cell. Because it looks at neighbours, it sees **columns that matter only together**, which
-no other filter does. For a numeric target (RReliefF), each neighbour is part miss and part hit, by
-how far its target lies from the row's.
+Because it looks at neighbours, it sees **columns that matter only together**, which no other
+filter does. For a numeric target (RReliefF), each neighbour is part miss and part hit, by how far
+its target lies from the row's. A row's copies, and rows of its own group, are never its neighbours.
 
-Nearness is judged on **the other columns**. The classic form uses all of them, and then in a narrow
-table a yes-or-no column never differs between neighbours, and scores 0 however much it matters.
-A row's copies, and rows of its own group, are never its neighbours.
+A category's difference is 0 or 1, and a gap differs from a filled cell by a half. The two forms:
+
+| | Balanced | Classic |
+|---|---|---|
+| A number's difference | in units of twice its mean deviation, up to 1 | as a share of its range |
+| Nearness is judged on | the other columns | all columns |
+
+In the classic form numbers seldom differ by much, so categories outscore them; and in a narrow
+table a yes-or-no column never differs between neighbours, so it scores 0 however much it matters.
 
 **Default cut.** The top ten, which is a convention and not a test.
 
 **Pitfalls.** With hundreds of irrelevant columns, nearness means little and interactions fade.
-A far outlier shrinks a number's other differences, and useful categories tend to outscore useful
-numbers. Columns that repeat each other lower each other's scores.
+Columns that repeat each other lower each other's scores.
 """
 
     neighbours: int = option(
@@ -54,11 +59,11 @@ numbers. Columns that repeat each other lower each other's scores.
         span=(1, 100),
         limits=(1, 1000),
     )
-    nearness: str = option(
-        "others",
-        "Judge nearness on",
-        "On all columns is the classic form, which can miss a column that has few values.",
-        choices={"others": "The other columns", "all": "All columns"},
+    form: str = option(
+        "balanced",
+        "Form",
+        "The classic form favours categories in wide tables and misses them in narrow ones.",
+        choices={"balanced": "Balanced", "classic": "Classic"},
     )
     all_rows: bool = option(False, "Use all rows", f"Else a sample is used past {MOST_ROWS:,}.")
 
@@ -66,14 +71,14 @@ numbers. Columns that repeat each other lower each other's scores.
         data, notices = sampled(data, len(data.y) if self.all_rows else MOST_ROWS)
         # Shuffled, so that ties in distance favour no part of a sorted table.
         rows = data.rng("neighbours").permutation(len(data.y))
-        points, owner = _points(data, rows)
+        points, owner = _points(data, rows, self.form == "classic")
         unit = rows if data.plan.kind == "column" else data.plan.unit[rows]
         group, y = np.zeros(len(rows), dtype=np.int64), np.zeros(len(rows))
         if data.classes:
             group = data.y[rows]
         else:
             y = (data.y[rows] - data.y.min()) / (np.ptp(data.y) or 1)
-        sizes, own = np.bincount(group), float(self.nearness == "others")
+        sizes, own = np.bincount(group), float(self.form == "balanced")
 
         def compare(anchors: Ints) -> Floats:
             return _compare(points, unit, group, sizes, y, anchors, self.neighbours, own)
@@ -92,26 +97,24 @@ numbers. Columns that repeat each other lower each other's scores.
         return 2e-3 + rows**2 * (4e-9 + 4e-11 * columns) + 1.8e-8 * rows * columns * neighbours
 
 
-def _points(data: Dataset, rows: Ints) -> tuple[Points, Ints]:
+def _points(data: Dataset, rows: Ints, classic: bool) -> tuple[Points, Ints]:
     """Rows by coordinates, and the feature of each. A difference is their distance, capped at 1.
 
-    A number runs from 0 to 1. Its gaps sit at its mean, and a second coordinate sets them as far
-    from the filled rows as two values typically are.
+    A number's gaps sit at its mean, and a second coordinate sets them apart from the filled rows.
     """
-    with_gaps = np.flatnonzero(data.gaps)
-    x = data.x.T.take(rows, axis=1)
-    low, high = np.fmin.reduce(x, axis=1), np.fmax.reduce(x, axis=1)
-    x -= low[:, None]
-    x /= np.where((data.level_counts == 0) & (high > low), high - low, 1)[:, None]
+    x, with_gaps = data.x.T.take(rows, axis=1), np.flatnonzero(data.gaps)
+    gaps, numbers = np.isnan(x), data.level_counts[:, None] == 0
+    filled = np.maximum(len(rows) - data.gaps, 1)[:, None]
+    x -= np.fmin.reduce(x, axis=1, keepdims=True)
+    x[gaps] = 0
+    span = x.max(axis=1, keepdims=True)
+    x -= numbers * x.sum(axis=1, keepdims=True) / filled
+    x[gaps] = 0
+    unit = span if classic else 2 * np.abs(x).sum(axis=1, keepdims=True) / filled
+    x *= _STEPS / np.where(numbers & (span > 0), unit, 1)
     points = np.empty((len(rows), len(x) + len(with_gaps)), dtype=np.float32)
-    for at, j in enumerate(with_gaps, len(x)):
-        gaps = np.isnan(x[j])
-        filled = x[j, ~gaps] if high[j] > low[j] else np.array([-0.5, 0.5])
-        x[j, gaps] = filled.mean()
-        points[:, at] = gaps * np.rint(2 * np.abs(filled - filled.mean()).mean() * _STEPS)
-    x *= _STEPS
-    points[:, : len(x)] = np.rint(x, out=x).T
-    points /= _STEPS
+    points[:, : len(x)] = np.rint(x, out=x).T / _STEPS
+    points[:, len(x) :] = GAP_DIFFERENCE * gaps[with_gaps].T
     return points, np.concatenate([np.arange(len(x)), with_gaps])
 
 

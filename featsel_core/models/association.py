@@ -48,7 +48,7 @@ class Associations:
     def _strength(self, terms: Floats, widths: Ints) -> Floats:
         shared = np.square(terms @ self.terms.T)
         for axis, sizes in enumerate((widths, self.widths)):
-            if sizes.max() > 1:
+            if (sizes > 1).any():
                 shared = np.add.reduceat(shared, np.cumsum(sizes) - sizes, axis=axis)
         chance = (np.outer(widths, self.widths) - 1) / max(self.terms.shape[1] - 1, 1)
         room = np.minimum.outer(widths, self.widths) - chance

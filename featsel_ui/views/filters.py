@@ -22,7 +22,11 @@ MOST_OFFERED = 2000  # columns in a drop-down
 BOX = "A box holds the middle half of the rows, with a line at the median; its whiskers hold 90%."
 
 
-@refinement("Shuffling for p-values", of=MIC)
+def shuffling_seconds(result: Selection, data: Dataset) -> float:
+    return cast(MIC, result.method).seconds_for_p_values(data, result.details.kinds)
+
+
+@refinement("Shuffling for p-values", of=MIC, seconds=shuffling_seconds)
 def mic_p_values(result: Selection, data: Dataset) -> Selection:
     return cast(MIC, result.method).with_p_values(result, data)
 
