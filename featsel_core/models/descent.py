@@ -26,7 +26,7 @@ class Bowl:
         self.gram, self.starts, self.weights = gram, starts * self.coupled, weights
         self.stiff, self.scale = stiffness(gram, self.starts), 1.0
         # Forming it takes about as long as this many passes over the rows.
-        self.cost = 2 + len(gram) ** 2 / (12 * outputs * (starts[-1] + 30))
+        self.cost = 5 + len(gram) ** 2 / (12 * outputs * (starts[-1] + 30))
 
     def minimum(
         self, beta: Floats, gradient: Floats, l1: float, l2: float, tolerance: float

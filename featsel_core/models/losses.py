@@ -11,6 +11,7 @@ from featsel_core.models.scoring import LEAST_PROBABILITY
 from featsel_core.work import report
 
 _ROWS_AT_ONCE = 512  # few enough that they are still in the cache for the gradient
+_WORST_LOG_LOSS = -math.log(LEAST_PROBABILITY)
 
 
 @kernel
@@ -33,62 +34,89 @@ def evaluate(
     the rows. It fills `gradient`, and the weighted `residuals` and `curvature` of each row.
     """
     outputs, rows = responses.shape
-    fitted = np.empty((outputs, _ROWS_AT_ONCE))
+    fitted, lost = np.empty((outputs, _ROWS_AT_ONCE)), np.empty(_ROWS_AT_ONCE)
     loss = error = 0.0
     gradient.fill(0.0)
     for start in range(0, rows, _ROWS_AT_ONCE):
-        count = min(_ROWS_AT_ONCE, rows - start)
+        end = min(start + _ROWS_AT_ONCE, rows)
+        count, weight, held = end - start, training[start:end], held_out[start:end]
         for k in range(outputs):
             fitted[k].fill(beta[k, -1])
         for j in range(len(used)):
-            column = columns[used[j], start : start + count]
+            column = columns[used[j], start:end]
             for k in range(outputs):
                 coefficient = beta[k, j]
                 if coefficient != 0:
                     for i in range(count):
                         fitted[k, i] += coefficient * column[i]
 
+        if not logistic:
+            _squared(fitted[0], responses[0, start:end], lost)
+        elif outputs == 1:
+            _sigmoid(fitted[0], responses[0, start:end], lost)
+        else:
+            _softmax(fitted, responses[:, start:end], lost)
+        bend = curvature[start:end]
         for i in range(count):
-            row, lost, bend = start + i, 0.0, 0.0
-            if not logistic:
-                missed, bend = (fitted[0, i] - responses[0, row]) ** 2, 1.0
-                lost = missed / 2
-            else:
-                if outputs == 1:
-                    logit = fitted[0, i]
-                    odds = math.exp(-abs(logit))
-                    lost = math.log(1 + odds) + max(logit, 0.0) - responses[0, row] * logit
-                    fitted[0, i] = (1.0 if logit > 0 else odds) / (1 + odds)
-                else:
-                    top, total = fitted[0, i], 0.0
-                    for k in range(outputs):
-                        top = max(top, fitted[k, i])
-                    for k in range(outputs):
-                        lost += responses[k, row] * (top - fitted[k, i])
-                        fitted[k, i] = math.exp(fitted[k, i] - top)
-                        total += fitted[k, i]
-                    lost += math.log(total)
-                    for k in range(outputs):
-                        fitted[k, i] /= total
-                for k in range(outputs):
-                    bend += fitted[k, i] * (1 - fitted[k, i])
-                missed = min(lost, -math.log(LEAST_PROBABILITY))
-            loss += training[row] * lost
-            error += held_out[row] * missed
-            curvature[row] = training[row] * bend
-            for k in range(outputs):
-                fitted[k, i] = training[row] * (fitted[k, i] - responses[k, row])
-                residuals[k, row] = fitted[k, i]
-                gradient[k, -1] += fitted[k, i]
+            loss += weight[i] * lost[i]
+            error += held[i] * (min(lost[i], _WORST_LOG_LOSS) if logistic else 2 * lost[i])
+            bend[i] = 0.0 if logistic else weight[i]
 
+        for k in range(outputs):
+            truth, residual, total = responses[k, start:end], residuals[k, start:end], 0.0
+            for i in range(count):
+                if logistic:
+                    bend[i] += weight[i] * fitted[k, i] * (1 - fitted[k, i])
+                residual[i] = weight[i] * (fitted[k, i] - truth[i])
+                total += residual[i]
+            gradient[k, -1] += total
         for j in range(len(used)):
-            column = columns[used[j], start : start + count]
+            column = columns[used[j], start:end]
             for k in range(outputs):
-                total = 0.0
+                residual, total = residuals[k, start:end], 0.0
                 for i in range(count):
-                    total += column[i] * fitted[k, i]
+                    total += column[i] * residual[i]
                 gradient[k, j] += total
     return loss, error
+
+
+@kernel
+def _squared(fitted: Floats, truth: Floats, lost: Floats) -> None:
+    for i in range(len(truth)):
+        lost[i] = (fitted[i] - truth[i]) ** 2 / 2
+
+
+@kernel
+def _sigmoid(fitted: Floats, truth: Floats, lost: Floats) -> None:
+    """Turn log odds into probabilities. The library calls have loops of their own, to overlap."""
+    odds = np.empty(len(truth))
+    for i in range(len(truth)):
+        odds[i] = math.exp(-abs(fitted[i]))
+    for i in range(len(truth)):
+        lost[i] = math.log(1 + odds[i])
+    for i in range(len(truth)):
+        lost[i] += max(fitted[i], 0.0) - truth[i] * fitted[i]
+        fitted[i] = (1.0 if fitted[i] > 0 else odds[i]) / (1 + odds[i])
+
+
+@kernel
+def _softmax(fitted: Floats, truth: Floats, lost: Floats) -> None:
+    classes, rows = truth.shape
+    top, total = fitted[0].copy(), np.zeros(rows)
+    lost.fill(0.0)
+    for k in range(classes):
+        for i in range(rows):
+            top[i] = max(top[i], fitted[k, i])
+    for k in range(classes):
+        for i in range(rows):
+            lost[i] += truth[k, i] * (top[i] - fitted[k, i])
+            fitted[k, i] = math.exp(fitted[k, i] - top[i])
+            total[i] += fitted[k, i]
+    for i in range(rows):
+        lost[i] += math.log(total[i])
+    for k in range(classes):
+        for i in range(rows):
+            fitted[k, i] /= total[i]
 
 
 def weighted_gram(columns: Floats, used: Ints, weights: Floats) -> Floats:

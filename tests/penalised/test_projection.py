@@ -85,7 +85,7 @@ def test_lda_copes_with_perfect_separation_copies_and_a_class_of_one():
 
 
 def test_lda_refuses_a_numeric_target_and_names_pca():
-    with pytest.raises(fs.DataError, match="progression is a number.*PCA"):
+    with pytest.raises(fs.DataError, match=r"progression is a number.*PCA"):
         LDA().fit(SAMPLES["diabetes"].dataset())
 
 
