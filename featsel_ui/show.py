@@ -62,10 +62,13 @@ def charts_so_far() -> list[Any]:
     return list(st.session_state["charts_shown"])
 
 
-def table(frame: pd.DataFrame, **options: Any) -> None:
-    """A table whose numbers show four significant digits."""
-    numbers = frame.select_dtypes("float").columns
-    formats = {name: st.column_config.NumberColumn(format="%.4g") for name in numbers}
+def table(frame: pd.DataFrame, digits: int = 4, **options: Any) -> None:
+    """A table whose numbers show that many significant digits, and all those before the point."""
+    large = frame.select_dtypes("float").abs().max().between(10**digits, 1e15)
+    formats = {
+        name: st.column_config.NumberColumn(format="localized" if wide else f"%.{digits}g")
+        for name, wide in large.items()
+    }
     formats |= options.pop("column_config", {})
     st.dataframe(frame, column_config=formats, placeholder="", **options)
 

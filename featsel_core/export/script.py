@@ -8,6 +8,7 @@ from typing import Any
 
 from featsel_core.compare.answer import Comparison
 from featsel_core.data.dataset import Dataset
+from featsel_core.data.samples import SAMPLES
 from featsel_core.export.source import Source
 from featsel_core.options import Configured
 from featsel_core.selection import Selection
@@ -15,7 +16,10 @@ from featsel_core.selection import Selection
 
 def script(result: Selection | Comparison, data: Dataset, source: Source) -> str:
     imports = "import featsel_core as fs"
-    if source.sample:
+    if source.sample and source.sample not in SAMPLES:
+        imports += "\nfrom featsel_core import lessons"
+        frame = f"lessons.{source.sample}.dataset().frame"
+    elif source.sample:
         imports += "\nfrom featsel_core.data.samples import SAMPLES"
         frame = f"SAMPLES[{source.sample!r}].frame()"
     else:

@@ -8,5 +8,5 @@ from typing import Any
 @dataclass(frozen=True)
 class Source:
     name: str  # the file's name, or the sample's title
-    sample: str | None = None  # the key in SAMPLES, if it is one of them
+    sample: str | None = None  # its key in SAMPLES, or the repr of the lesson that made it
     reading: Mapping[str, Any] = field(default_factory=dict)  # what was passed to `read_table`
