@@ -6,11 +6,12 @@ refuses some names and labels. Codes and a standardised target have neither trou
 
 import json
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.special import softmax
+from threadpoolctl import ThreadpoolController
 
 from featsel_core import work
 from featsel_core.arrays import Floats, Ints
@@ -138,9 +139,7 @@ def boost(
         objective = "binary:logistic" if coded.classes else "reg:squarederror"
         parameters |= {"objective": objective, "base_score": 0.5 if coded.classes else 0}
         margins = margins[:, -1]
-    matrix = xgboost.QuantileDMatrix(
-        _by_row(codes), y, base_margin=margins, nthread=threads, **_reading(coded.bins)
-    )
+    matrix = _matrix(codes, coded.bins, threads, label=y, base_margin=margins)
     booster = xgboost.Booster(parameters, [matrix])
     for index in range(settings.rounds):
         booster.update(matrix, index)
@@ -176,6 +175,23 @@ def _base(coded: Coded, y: Floats, base_score: float | None) -> Floats:
             np.array([1 - base_score, base_score]) if coded.classes == 2 else np.ones_like(shares)
         )
     return np.log(shares / shares[0])
+
+
+def _matrix(codes: Codes, bins: Bins, threads: int, **target: Floats) -> "xgboost.DMatrix":
+    import xgboost
+
+    # XGBoost finds its own bins, which is quickest in a short table of every code.
+    every_code = np.minimum(np.arange(1, max(bins.sizes.max(), 2)), bins.sizes[:, None] - 1)
+    reading = {**_reading(bins), "nthread": threads}
+    with _open_mp().limit(limits=threads):  # it reads the target on all cores, whatever `nthread`
+        known = xgboost.QuantileDMatrix(_by_row(every_code), **reading)
+        return xgboost.QuantileDMatrix(_by_row(codes), ref=known, **target, **reading)
+
+
+@cache
+def _open_mp() -> ThreadpoolController:
+    """To be called once XGBoost is imported, so that its OpenMP is among those found."""
+    return ThreadpoolController().select(user_api="openmp")
 
 
 def _by_row(codes: Codes) -> Any:
