@@ -25,7 +25,8 @@ def one_long_text(rows):
 
 PAST_A_LIMIT = {
     "file": ("FILE_MB", 1, lambda: rows_of_ones(300_000)),
-    "gzip": ("UNPACKED_MB", 20, lambda: gzip.compress(b"x" * 10**6) * 100),
+    "gzip": ("UNPACKED_MB", 5, lambda: gzip.compress(b"x" * 6 * 10**6)),
+    "gzip in parts": ("UNPACKED_MB", 20, lambda: gzip.compress(b"x" * 10**6) * 100),
     "zip": ("UNPACKED_MB", 1, lambda: zipped({"a.csv": rows_of_ones(300_000)})),
     "xlsx": ("UNPACKED_MB", 1, lambda: zipped({"[Content_Types].xml": " " * 2 * 10**6})),
     "parquet text": ("UNPACKED_MB", 1000, lambda: parquet(a=one_long_text(20_000))),

@@ -54,6 +54,7 @@ def test_spellings_of_numbers(texts, numbers):
         ["May", "June"],
         ["1" * 20, "1" * 19 + "2"],
         ["US", "NA", "DE"],
+        ["EU", "NA"],
         ["None", "Stone", "Na"],
         ["+", "-"],
         ["AA", "Aa", "aa"],

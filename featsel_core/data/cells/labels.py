@@ -50,7 +50,7 @@ def _gaps(column: Distinct) -> Mask:
         return gaps
     others = column.texts.filter(~gaps)[:300].to_pylist()
     codes = (
-        len(others) > 1
+        not {"NO", "OK"}.issuperset(others)
         and any(len(text) == 2 for text in others)
         and all(re.fullmatch("[A-Z]{2,5}", text) for text in others)
         and "YES" not in others

@@ -79,7 +79,7 @@ def read_numbers(column: Distinct, habits: Habits) -> Reading | None:
             f"read as numbers in {parsed.unit}, so {example} is {parsed.values[read][0]:.12g}."
         )
         notices.append(column.notice("unit", message))
-    guessed = parsed.ambiguous.any() and not (parsed.shown_decimal or habits.decimal)
+    guessed = bool(parsed.ambiguous.any()) and not (parsed.shown_decimal or habits.decimal)
     if guessed:
         notices.append(_ambiguity(column, parsed))
     used = Habits(decimal=parsed.decimal if guessed else parsed.shown_decimal)

@@ -71,7 +71,8 @@ def _converted(columns: list[pa.Array], decimal: str | None) -> tuple[Floats, Ma
         values = floats(pc.if_else(plain, cells, None))
     size = np.abs(values)
     doubtful |= (size >= EXACT_BELOW) | (_start_with_zero(cells) & (size >= 1))
-    return values.reshape(len(columns), -1), ~doubtful.reshape(len(columns), -1).any(axis=1)
+    shape = (len(columns), -1)
+    return values.reshape(shape), np.logical_not(doubtful.reshape(shape).any(axis=1))
 
 
 def _start_with_zero(cells: pa.LargeStringArray) -> Mask:

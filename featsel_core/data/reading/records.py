@@ -24,7 +24,7 @@ from featsel_core.messages import DataError, listed
 
 csv.field_size_limit(2**31 - 1)  # by default a cell of free text can be too long for it
 
-_BLOCK_BYTES = 1 << 20
+_BLOCK_BYTES = 1 << 19
 _BLOCK_BYTES_A_COLUMN = 500  # each block has a cost for each column, so wide tables get big ones
 
 
@@ -52,7 +52,7 @@ def unpadded(content: bytes, dialect: Dialect) -> bytes:
     """Without spaces between a separator and an opening quote, which would hide the quote."""
     separator, quote = (re.escape(mark).encode() for mark in (dialect.separator, dialect.quote))
     padding = re.compile(rb"%b +(?=%b[^%b%b\r\n])" % (separator, quote, quote, separator))
-    if not padding.search(content, endpos=_BLOCK_BYTES // 4):
+    if not padding.search(content, endpos=_BLOCK_BYTES // 8):
         return content
     return padding.sub(lambda found: found[0][:1], content)
 
