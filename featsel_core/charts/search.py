@@ -16,10 +16,10 @@ MOST_SIZES = 100
 def order_chart(path: SearchPath, kept: Collection[str]) -> go.Figure:
     """A row a column, with a tile at each size whose subset holds it."""
     shown = path.order[: style.MOST_BARS]
-    names = [path.names[j] for j in shown]
+    names, largest = [path.names[j] for j in shown], min(len(shown), path.sizes[-1])
     tiles = [
         (size, int(row))
-        for size in range(1, len(shown) + 1)
+        for size in range(1, largest + 1)
         for row in np.flatnonzero(np.isin(shown, path.subset(size)))
     ]
     traces = []
@@ -43,13 +43,13 @@ def order_chart(path: SearchPath, kept: Collection[str]) -> go.Figure:
         traces,
         x=SIZE,
         y=f"Top {len(shown)} of {len(path.order):,} columns" if cut else "Column",
-        xaxis={"range": [0.4, len(shown) + 0.6], "tick0": 0, "dtick": 1 + len(shown) // 16},
+        xaxis={"range": [0.4, largest + 0.6], "tick0": 0, "dtick": 1 + largest // 16},
         yaxis=style.name_axis(names, range=[len(shown) - 0.4, -0.6]),
         height=style.bars_height(len(shown)),
         barmode="overlay",
         showlegend=True,
     )
-    if 0 < len(kept) <= len(shown):
+    if 0 < len(kept) <= largest:
         outline = {"color": style.ACCENT, "width": 2}
         figure.add_vrect(
             len(kept) - 0.5, len(kept) + 0.5, line=outline, name="In use", showlegend=True

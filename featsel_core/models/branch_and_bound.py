@@ -34,7 +34,7 @@ class _Tree(NamedTuple):
     harm: Floats  # by feature: how much dropping it adds to the sum of squares
     least_harm: Floats  # by feature: what it adds at least, whatever is dropped with it
     mildest: Floats  # the least harms of the features already branched on, rising
-    count: Ints  # of free features
+    free_count: Ints
     waiting: Ints  # how many of them are yet to be branched on
     members: Ints
     squares: Floats
@@ -70,7 +70,7 @@ def best_subsets(scatter: Floats, outputs: int, widths: Ints, factors: Floats) -
         harm=np.zeros((features + 1, features)),
         least_harm=np.zeros((features + 1, features)),
         mildest=np.zeros((features + 1, features)),
-        count=np.full(features + 1, features),
+        free_count=np.full(features + 1, features),
         waiting=np.full(features + 1, -1),
         members=np.full(features + 1, 2**features - 1),
         squares=np.full(features + 1, total * (1 + EXACT_FIT) - np.vdot(slopes, pull)),
@@ -93,7 +93,7 @@ def best_subsets(scatter: Floats, outputs: int, widths: Ints, factors: Floats) -
 def _search(tree: _Tree, outputs: int, depth: int) -> int:
     """Visit some nodes, depth first. Returns the depth to go on from, or −1 at the end."""
     free, place, widths, factors = tree.free, tree.place, tree.widths, tree.factors
-    count, waiting, mildest, best = tree.count, tree.waiting, tree.mildest, tree.best
+    free_count, waiting, mildest, best = tree.free_count, tree.waiting, tree.mildest, tree.best
     rows = np.empty(tree.tableau.shape[1], dtype=np.int64)
     for row in range(outputs):
         rows[row] = row
@@ -109,11 +109,11 @@ def _search(tree: _Tree, outputs: int, depth: int) -> int:
         waiting[depth] -= 1
         at = waiting[depth]
         dropped, later = free[depth, at], 0
-        for position in range(at + 1, count[depth]):
+        for position in range(at + 1, free_count[depth]):
             later |= 1 << free[depth, position]
         squares = tree.squares[depth] + tree.harm[depth, dropped]
         weight = tree.weight[depth] / factors[dropped]
-        newest, slot = tree.least_harm[depth, free[depth, at + 1]], count[depth] - at - 2
+        newest, slot = tree.least_harm[depth, free[depth, at + 1]], free_count[depth] - at - 2
         while slot and mildest[depth, slot - 1] > newest:
             mildest[depth, slot] = mildest[depth, slot - 1]
             slot -= 1
@@ -131,7 +131,7 @@ def _search(tree: _Tree, outputs: int, depth: int) -> int:
         if not hopeful:
             continue
         kept = outputs
-        for position in range(at + 1, count[depth]):
+        for position in range(at + 1, free_count[depth]):
             feature = free[depth, position]
             free[depth + 1, position - at - 1], place[depth + 1, feature] = feature, kept
             for term in range(widths[feature]):
@@ -139,7 +139,7 @@ def _search(tree: _Tree, outputs: int, depth: int) -> int:
                 kept += 1
         _drop(tree.tableau, depth, rows, kept, place[depth, dropped], widths[dropped])
         depth += 1
-        count[depth], waiting[depth] = count[depth - 1] - at - 1, -1
+        free_count[depth], waiting[depth] = free_count[depth - 1] - at - 1, -1
         tree.members[depth] = tree.members[depth - 1] ^ (1 << dropped)
         tree.squares[depth], tree.weight[depth] = squares, weight
     return depth
@@ -150,7 +150,7 @@ def _open(tree: _Tree, outputs: int, depth: int, rows: Ints) -> None:
     """Score each subset one feature smaller than the node, and sort the free features by that."""
     tableau, free, harm, factors = tree.tableau, tree.free, tree.harm, tree.factors
     squares, size = tree.squares[depth], len(factors) - depth - 1
-    for position in range(tree.count[depth]):
+    for position in range(tree.free_count[depth]):
         feature = free[depth, position]
         start, least, rise = tree.place[depth, feature], 0.0, 0.0
         for term in range(start, start + tree.widths[feature]):
@@ -174,7 +174,7 @@ def _open(tree: _Tree, outputs: int, depth: int, rows: Ints) -> None:
             free[depth, position] = before
             position -= 1
         free[depth, position] = feature
-    tree.waiting[depth] = tree.count[depth] - 1
+    tree.waiting[depth] = tree.free_count[depth] - 1
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Information criteria: a fit's deviance, plus a price for the columns that it uses."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,7 +32,7 @@ class Criterion:
         data, rows = trials.data, len(trials.terms)
         if name != "cv":
             _check(name, trials, np.concatenate([pinned, free]))
-        per_term = {"cv": 0.0, "aic": 2.0}.get(name, np.log(rows))
+        per_term = {"cv": 0.0, "aic": 2.0}.get(name, math.log(rows))
         per_term *= max(len(np.unique(data.y)) - 1, 1) if data.classes else 1
         inflation = np.ones(len(data.names)) if data.plan.independent else _inflation(trials)
         costs = per_term * trials.widths * inflation
@@ -134,7 +135,7 @@ def _moulton(terms: Floats, errors: Floats, group: Ints, tested: Ints) -> Floats
     """1 + (other rows in a group) · (each term's correlation within groups) · (the errors')."""
 
     def squared_totals(column: Floats, group: Ints) -> float:
-        return np.sum(np.bincount(group, column) ** 2)
+        return float(np.sum(np.bincount(group, column) ** 2))
 
     others = np.mean(np.bincount(group)[group]) - 1
     alike = (sum(squared_totals(column, group[tested]) for column in errors.T) - 1) / (others or 1)

@@ -80,7 +80,8 @@ def fit_model(name: str | None, data: Dataset) -> Model:
     if name == "xgboost":
         from featsel_core.models.boosting import fit_boosting
 
-        return fit_boosting(data)
+        # Small trees, since deep ones overfit the few columns of a small subset.
+        return fit_boosting(data, max_depth=3, rounds=40, learning_rate=0.2)
     return _fitted(name, data, *design_matrix(data), penalty=1.0)
 
 
@@ -109,7 +110,7 @@ def fit_seconds(name: str, data: Dataset, features: float) -> float:
     """Roughly what one fit in a search costs one core, on that many of the features."""
     rows, outputs = len(data.y), len(data.classes) if len(data.classes) > 2 else 1
     if name in TREES:
-        return 0.02 + 1e-6 * rows * outputs * (10 + features)
+        return (0.05 if name == "xgboost" else 0.01) + 1e-6 * rows * outputs * (5 + features)
     terms = features * term_count(data) / max(len(data.names), 1)
     return 7e-5 + 1e-9 * rows * outputs * (25 + 2 * terms)
 

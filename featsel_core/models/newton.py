@@ -7,7 +7,7 @@ inverse Hessian, so most fits in a search take a few passes over the rows and no
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import ClassVar, cast
 
 import numpy as np
 
@@ -89,7 +89,7 @@ class Newton(ABC):
         else:
             for _ in range(_MOST_HESSIANS):
                 if inverse is None:
-                    inverse = np.linalg.inv(self._hessian(columns, weights))
+                    inverse = cast(Floats, np.linalg.inv(self._hessian(columns, weights)))
                 steps = 12 + weights.size // 10  # about the cost of a Hessian
                 value, settled = descend(weights.ravel(), inverse, steps, *problem)
                 if settled:

@@ -50,7 +50,7 @@ class SupportVectorRegressor(Newton):
         return np.zeros(1)
 
     def curvatures(self, y: Floats, scores: Floats) -> Iterator[tuple[int, int, Floats]]:
-        yield 0, 0, 2.0 * (np.abs(y - scores[:, 0]) >= TUBE)
+        yield 0, 0, np.where(np.abs(y - scores[:, 0]) >= TUBE, 2.0, 0.0)
 
     def predict(self, fit: LinearFit, terms: Floats) -> Floats:
         return self.mean + self.scale * fit.scores(terms)[:, 0]

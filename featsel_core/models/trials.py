@@ -146,7 +146,7 @@ class _MomentTrial:
     def error(self, fit: LinearFit) -> float:
         slopes = np.zeros(len(self.judge))
         slopes[fit.columns], slopes[-1] = fit.weights[1:, 0], -1.0
-        return max(slopes @ self.judge @ slopes, 0.0)
+        return max(float(slopes @ self.judge @ slopes), 0.0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -217,7 +217,7 @@ class _Problem:
 
 
 def _errors(trials: Trials, fold: int | None, subsets: list[Ints]) -> Floats:
-    trial, fit, errors = trials.trial(fold), None, []
+    trial, fit, errors = trials.trial(fold), None, list[float]()
     for subset in subsets:
         report(len(errors) / len(subsets))
         fit = trial.fit(subset, fit)
@@ -235,8 +235,8 @@ def _caveats(data: Dataset, free: int, searched: int) -> list[Notice]:
         notices.append(Notice("narrowed", (), message))
     if data.classes:
         message = (
-            "Each subset is the exact best for least squares on the classes, which is close to "
-            "logistic regression but not the same. Logistic regression gives the error shown."
+            "For classes, “best” means best for least squares, which is close to logistic "
+            "regression but not the same. Logistic regression gives the error shown."
         )
         notices.append(Notice("least_squares_on_classes", (), message))
     return notices

@@ -96,7 +96,7 @@ Above 100 columns, and with tree models throughout, a fifth of those left goes a
         model, runs = self.model or model_for(None, data), len(data.plan.splits) + 1
         sizes = self.sizes(model, len(data.names), 0)
         if model in TREES:
-            return runs / 2 * sum(fit_seconds(model, data, size) for size in sizes)
+            return runs * sum(fit_seconds(model, data, size) for size in sizes)  # with importance
         rows, terms = len(data.y), term_count(data)
         if model in SQUARES and is_compact(rows, terms):
             return 2e-8 * rows * terms + 1e-4 * runs * len(sizes)

@@ -68,8 +68,8 @@ class Search(Wrapper):
 
     size: int | None = option(
         None,
-        "Columns to keep",
-        "Left to the data, it is chosen from the error at each size.",
+        "Size to search for",
+        "How many columns to keep. Automatic chooses from the error at each size.",
         span=(0, 100),
         limits=(0, 100_000),
     )
@@ -105,7 +105,7 @@ class Search(Wrapper):
             score=score,
             kept=kept,
             rule=rule,
-            columns={"error_once_in": error},
+            columns={"error_at_its_size": error},
             subsets=path.subsets,
             pinned=self.pinned,
             details=path,

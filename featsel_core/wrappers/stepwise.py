@@ -215,7 +215,7 @@ def _shortcuts(walk: Walk, reached: int, searched: Ints) -> list[Notice]:
     if reached < len(searched):
         message = (
             f"The search stopped at size {reached:,}. The other columns are ranked by their "
-            "promise as the next step; set “Columns to keep” in the settings to search further."
+            "promise as the next step; set “Size to search for” in the settings to search further."
         )
         notices.append(Notice("stopped_early", (), message))
     return notices

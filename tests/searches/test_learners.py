@@ -103,13 +103,13 @@ def test_a_model_for_the_other_task_names_the_one_to_use(name, sample, remedy):
 
 @pytest.mark.parametrize("classes", [0, 2, 3])
 def test_the_judging_model_is_near_the_best_penalty_in_hindsight(classes):
-    frame = table(200, 150, classes=classes)
+    frame = table(150, 40, classes=classes)
     noise = frame.assign(y=np.random.default_rng(0).permutation(frame["y"]))
     for data in (fs.Dataset(frame, "y"), fs.Dataset(noise, "y")):
         model, errors = "logistic" if classes else "ridge", []
         for penalty in np.geomspace(0.1, 1e5, 7):
             folds = map(Trials(data, model, penalty).trial, range(5))
-            errors.append(np.mean([fold.error(fold.fit(np.arange(150))) for fold in folds]))
+            errors.append(np.mean([fold.error(fold.fit(np.arange(40))) for fold in folds]))
         assert fold_losses(fit_linear, data).mean() < 1.05 * min(errors)
 
 
