@@ -31,7 +31,7 @@ def compare(
     `progress` gets the share done, and cancels by raising; `partial` gets the table of methods
     each time that one finishes.
     """
-    from featsel_core.compare.nested import run
+    from featsel_core.compare.run import run
     from featsel_core.work import running
 
     with running(progress):

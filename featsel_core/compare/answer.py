@@ -104,6 +104,11 @@ class Comparison:
         return {name: effect_of(self.data, name, self._scorer.focus) for name in self.recommended}
 
     @property
+    def model(self) -> str:
+        """What the score was reached with: "linear", "boosted" or "forest"."""
+        return self.findings.judge.kind
+
+    @property
     def notices(self) -> list[Notice]:
         return list(self.findings.notices)
 

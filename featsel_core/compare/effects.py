@@ -66,6 +66,7 @@ def _by_range(values: Floats) -> tuple[list[str], Ints]:
         # By the middle of each run of equal values, so that a heap such as zero stands alone.
         middles = (np.cumsum(counts) - counts / 2) / counts.sum()
         firsts = np.unique((middles * RANGES).astype(int), return_index=True)[1]
+    firsts = _merged(firsts, counts)
     lows, highs = distinct[firsts], distinct[np.append(firsts, len(distinct))[1:] - 1]
     digits = _digits_to_tell_apart(np.union1d(lows, highs))
     labels = [
@@ -74,6 +75,18 @@ def _by_range(values: Floats) -> tuple[list[str], Ints]:
     ]
     group = np.searchsorted(lows, values, side="right") - 1
     return [*labels, MISSING], np.where(gap, len(labels), group)
+
+
+def _merged(firsts: Ints, counts: Ints) -> Ints:
+    """Without the starts that leave only a few rows on one side, as in the tail of a count."""
+    if len(firsts) <= 2:
+        return firsts
+    before, least = np.cumsum(counts) - counts, min(SOLID_ROWS, counts.sum() // 10)
+    kept = [0]
+    for first in firsts[1:]:
+        if min(before[first] - before[kept[-1]], counts.sum() - before[first]) >= least:
+            kept.append(first)
+    return np.array(kept) if len(kept) > 1 else firsts
 
 
 def _summary(outcome: Floats, group: Ints, is_share: bool) -> pd.DataFrame:
@@ -111,7 +124,10 @@ def _contrast(table: pd.DataFrame, column: str, ordered: bool, is_share: bool) -
             f"{'rises' if first == low else 'falls'} as {column} goes up: from {written[first]} "
             f"where it is {first}, to {written[last]} where it is {last}"
         )
-    return f"is {written[high]} where {column} is {high}, against {written[low]} where it is {low}"
+    most, least = ("missing" if group == MISSING else group for group in (high, low))
+    return (
+        f"is {written[high]} where {column} is {most}, against {written[low]} where it is {least}"
+    )
 
 
 def _digits_to_tell_apart(values: Floats) -> int:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from featsel_core.arrays import Floats, Mask
 from featsel_core.compare.held_out import HeldOut
+from featsel_core.compare.judges import Judge
 from featsel_core.compare.scorer import Scorer
 from featsel_core.compare.stability import stability
 from featsel_core.messages import Notice
@@ -46,13 +47,12 @@ class Findings:
     held: HeldOut
     entries: Sequence[Entry | Refusal]
     recommended: list[str]  # the most important first
-    model: str  # the title of the model that suits them
+    judge: Judge  # the model that suits them
     predictions: Predictions
     everything: Floats  # from all columns
     by_size: dict[int, Predictions]
     columns: pd.DataFrame  # the verdicts and their evidence
-    reason: str  # why the panel is what it is
-    notices: list[Notice]
+    notices: Sequence[Notice] = ()
 
 
 def methods_table(entries: Sequence[Entry | Refusal], scorer: Scorer) -> pd.DataFrame:

@@ -3,15 +3,29 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
+from featsel_core import work
+from featsel_core.arrays import Floats
+from featsel_core.compare import MOST_ROWS
+from featsel_core.compare.held_out import HeldOut
+from featsel_core.compare.judges import TITLES, Bench
+from featsel_core.compare.metrics import METRICS, choose_metric
+from featsel_core.compare.narrowing import sampled
+from featsel_core.compare.scorer import Scorer, focus_position
 from featsel_core.data.dataset import Dataset
+from featsel_core.data.features import encode
+from featsel_core.data.rows import in_segment
+from featsel_core.data.series import named
+from featsel_core.messages import DataError, counted, listed
+from featsel_core.models.scoring import guess
 
 
 @dataclass(frozen=True)
 class HoldoutScore:
     metric: str
-    model: str
+    model: str  # "linear", "boosted" or "forest"
     rows: int
     score: float
     margin: float
@@ -28,4 +42,55 @@ def score_on(
     model: str | None = None,
     focus: object = None,
 ) -> HoldoutScore:
-    raise NotImplementedError
+    """Fit to `columns` of `data`, and score the rows of `test_frame` that have the target.
+
+    `model` is "linear", "boosted" or "forest"; by default, cross-validation on `data` chooses.
+    """
+    metric, frame = choose_metric(data, metric), named(test_frame)
+    if model is not None and model not in TITLES:
+        raise DataError(f"There is no model {model!r}. The choices are {listed(list(TITLES))}.")
+    frame, held = _with_target(data, frame)
+    scorer = Scorer(held, METRICS[metric], focus_position(data, focus))
+    bench = Bench(sampled(data, MOST_ROWS)[0])
+
+    def predict(names: list[str]) -> tuple[str, Floats]:
+        train = data.only(names)
+        x, judge = encode(frame, train.schema), bench.best_judge(names, model)
+        return judge.kind, judge.predict(train, x)
+
+    complete = all(source in frame for source in data.source_columns(data.names))
+    with work.running():
+        (kind, predicted), *others = work.parallel(
+            predict, [list(columns), *([data.names] if complete else [])]
+        )
+    score, margin = scorer.score(predicted), scorer.margin(predicted)
+    everything = scorer.score(others[0][1]) if complete else np.nan
+    baseline = scorer.score(held.guessed)
+
+    def written(value: float) -> str:
+        return METRICS[metric].written(value, margin)
+
+    beside = f"all {len(data.names):,} give {written(everything)}, and " if complete else ""
+    sentence = (
+        f"On {counted(len(frame), 'new row')}, the {counted(len(columns), 'kept column')} "
+        f"{'gives' if len(columns) == 1 else 'give'} {METRICS[metric].title} {written(score)} "
+        f"± {written(margin)}; {beside}guessing gives {written(baseline)}."
+    )
+    return HoldoutScore(metric, kind, len(frame), score, margin, everything, baseline, sentence)
+
+
+def _with_target(data: Dataset, frame: pd.DataFrame) -> tuple[pd.DataFrame, HeldOut]:
+    """The rows that can be scored. Those of one group count as one piece of evidence."""
+    y = data.outcome.encode(frame)
+    usable = ~np.isnan(y) & in_segment(frame, data.options.get("segment", {}))
+    if not usable.any():
+        raise DataError(
+            f"No row of this table has a value of {data.target} that can be scored. "
+            "It must be written as in the first table."
+        )
+    frame, y, groups = frame[usable], y[usable], data.options.get("groups")
+    cluster = np.arange(len(y))
+    if groups in frame:
+        cluster = pd.factorize(frame[groups], use_na_sentinel=False)[0]
+    fold = np.zeros(len(y), dtype=np.int64)
+    return frame, HeldOut(y.astype(data.y.dtype), guess(data, len(y)), fold, cluster)

@@ -12,7 +12,7 @@ from featsel_core.compare.metrics import Metric
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, listed
 
-PARTS = 50  # the jackknife leaves out one of these at a time
+PARTS = 100  # the jackknife leaves out one of these at a time
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,37 @@
+"""How long a comparison takes on two cores, for the estimate beforehand and for progress."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from featsel_core.compare import MOST_ROWS
+from featsel_core.compare.narrowing import room, sampled, sieves
+from featsel_core.compare.panel import Member, Wanted, panel_of
+from featsel_core.data.dataset import Dataset
+
+
+def seconds(
+    data: Dataset, methods: Sequence[Wanted] | None = None, rows: int | None = MOST_ROWS
+) -> float:
+    """A rough estimate for `compare` with these arguments."""
+    data = sampled(data, rows)[0]
+    return sum(_by_stage(data, panel_of(data, methods)))
+
+
+def stages(data: Dataset, panel: Mapping[str, Member]) -> Iterator[tuple[float, float]]:
+    """The shares of the time at which each stage starts and ends."""
+    ends = list(accumulate(_by_stage(data, panel), initial=0.0))
+    return pairwise(end / ends[-1] for end in ends)
+
+
+def _by_stage(data: Dataset, panel: Mapping[str, Member]) -> list[float]:
+    """Screening, each method, the recommendation, and the scores."""
+    folds, rows = len(data.plan.splits), len(data.y)
+    shown = data.only(data.names[: room(data)]) if room(data) < len(data.names) else data
+    screening = 0.0 if shown is data else sum(sieve.seconds(data) for sieve in sieves())
+    outputs = len(data.classes) if len(data.classes) > 2 else 1
+    a_fit = (3e-3 + 1e-6 * rows * math.sqrt(min(len(data.names), 40))) * np.sqrt(outputs)
+    methods = [folds * (member.method.seconds(shown) + a_fit) for member in panel.values()]
+    return [folds * screening, *methods, 10 * folds**2 * a_fit, 15 * folds * a_fit]

@@ -1,0 +1,133 @@
+"""The models that judge a set of columns, and the bench on which they do it."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from featsel_core import work
+from featsel_core.arrays import Floats
+from featsel_core.compare.held_out import HeldOut
+from featsel_core.data.dataset import Dataset
+from featsel_core.models.boosting import Boosting, fit_boosting
+from featsel_core.models.forest import fit_forest
+from featsel_core.models.learners import fit_linear
+from featsel_core.models.permutation import loss_rises
+from featsel_core.models.scoring import Predictor, guess, row_losses
+
+Kind: TypeAlias = Literal["linear", "boosted", "forest"]
+TITLES: dict[Kind, str] = {
+    "linear": "a linear model",
+    "boosted": "a linear model corrected by boosted trees",
+    "forest": "a random forest",
+}
+DEPTHS = (2, 4)
+ROUNDS = (5, 10, 20, 35, 60)
+
+
+@dataclass(frozen=True)
+class Judge:
+    """Boosted trees start from the linear model, so they spend themselves on what it misses."""
+
+    kind: Kind
+    depth: int = 0
+    rounds: int = 0
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.kind]
+
+    def fit(self, data: Dataset) -> Predictor:
+        if self.kind == "forest":
+            tried = math.ceil(min(len(data.names) / 3, 3 * math.sqrt(len(data.names))))
+            return fit_forest(data, trees=50, min_leaf=2 if data.classes else 3, tried=tried)
+        return self.boost(data) if self.kind == "boosted" else fit_linear(data)
+
+    def boost(self, data: Dataset) -> Boosting:
+        shape = {"max_depth": self.depth, "rounds": self.rounds, "learning_rate": 0.2}
+        return fit_boosting(data, start=fit_linear(data), max_bin=32, **shape)
+
+    def predict(self, train: Dataset, x: Floats) -> Floats:
+        """What the model fitted to `train` predicts for `x`; with no column, a plain guess."""
+        return _bounded(self.fit(train).predict(x), train) if train.names else guess(train, len(x))
+
+
+LINEAR, FOREST = Judge("linear"), Judge("forest")
+
+
+class Bench:
+    """Held-out predictions on one Dataset's folds. No fit is made twice."""
+
+    def __init__(self, data: Dataset) -> None:
+        self.data, self.folds = data, range(len(data.plan.splits))
+        self._predicted: dict[tuple[int, Judge, frozenset[str]], Floats] = {}
+
+    @cached_property
+    def held(self) -> HeldOut:
+        return HeldOut.of(self.data)
+
+    def fold(self, fold: int, judge: Judge, columns: Iterable[str]) -> Floats:
+        key = (fold, judge, frozenset(columns))
+        if key not in self._predicted:
+            train, test = self._split(fold, key[2])
+            with work.stage(0.0, 0.0):  # one fit is no measure of progress, but can be cancelled
+                self._predicted[key] = judge.predict(train, test.x)
+        return self._predicted[key]
+
+    def predictions(self, judge: Judge, columns: list[str]) -> Floats:
+        return np.concatenate([self.fold(fold, judge, columns) for fold in self.folds])
+
+    def losses(self, judge: Judge, columns: list[str]) -> Floats:
+        return row_losses(self.held.y, self.predictions(judge, columns))
+
+    def importance(self, judge: Judge, columns: list[str], repeats: int = 1) -> dict[str, float]:
+        """How much the held-out loss rises when each column is shuffled, the largest first."""
+
+        def rises(fold: int) -> Floats:
+            train, test = self._split(fold, columns)
+            return loss_rises(judge.fit(train), test, repeats) * len(test.y)
+
+        if not columns:
+            return {}
+        rise = np.sum(work.each(rises, self.folds), axis=0) / len(self.held.y)
+        names = self.data.only(columns).names
+        return {names[j]: float(rise[j]) for j in np.argsort(-rise, kind="stable")}
+
+    def best_judge(self, columns: list[str], kind: str | None = None) -> Judge:
+        """The best model of `kind`, or of any: the linear one unless trees beat it by an error."""
+        if not columns or kind == "linear":
+            return LINEAR
+        if kind == "forest":
+            return FOREST
+        trees = [self.boosted(columns, depth) for depth in DEPTHS] + ([] if kind else [FOREST])
+        best = min(trees, key=lambda judge: self.losses(judge, columns).sum())
+        gain = self.losses(LINEAR, columns) - self.losses(best, columns)
+        return best if kind or gain.sum() > self.held.error_of_sum(gain) else LINEAR
+
+    def boosted(self, columns: list[str], depth: int) -> Judge:
+        """Trees of this depth with the best number of rounds, from one fit a fold."""
+        judges = [Judge("boosted", depth, rounds) for rounds in ROUNDS]
+        for fold in self.folds:
+            keys = [(fold, judge, frozenset(columns)) for judge in judges]
+            if any(key not in self._predicted for key in keys):
+                train, test = self._split(fold, columns)
+                with work.stage(0.0, 0.0):
+                    model = judges[-1].boost(train)
+                for key, rounds in zip(keys, ROUNDS, strict=True):
+                    self._predicted[key] = _bounded(model.predict(test.x, rounds), train)
+        return min(judges, key=lambda judge: self.losses(judge, columns).sum())
+
+    def _split(self, fold: int, columns: Iterable[str]) -> tuple[Dataset, Dataset]:
+        data, (train, test) = self.data.only(columns), self.data.plan.splits[fold]
+        return data.take(train), data.take(test)
+
+
+def _bounded(predicted: Floats, train: Dataset) -> Floats:
+    """A line may run on beyond the targets seen, but one wild value must not sink a whole fold."""
+    if train.classes:
+        return predicted
+    reach = np.ptp(train.y) / 2
+    return np.clip(predicted, train.y.min() - reach, train.y.max() + reach)

@@ -1,0 +1,76 @@
+"""Making a large or wide table small enough for the whole panel."""
+
+from collections.abc import Collection
+from numbers import Integral
+
+import numpy as np
+
+from featsel_core import registry, work
+from featsel_core.data.dataset import Dataset
+from featsel_core.messages import DataError, Notice
+from featsel_core.selection import Method
+
+FEWEST_ROWS = 100  # that a sample may be asked to have
+RARE_CLASS_ROWS = 200  # a sample grows, up to GROWTH times, to hold this many of each class
+GROWTH = 5
+MOST_CELLS = 1_000_000
+FEWEST_COLUMNS, MOST_COLUMNS = 60, 1000
+
+
+def sampled(data: Dataset, most: int | None) -> tuple[Dataset, list[Notice]]:
+    """A seeded sample of the rows if there are more than `most`, with the classes in proportion."""
+    rows, size = len(data.y), sample_size(data, most)
+    if size == rows:
+        return data, []
+    order = data.rng("sample").permutation(rows)
+    if data.classes:
+        order = order[np.argsort(data.y[order], kind="stable")]
+    message = (
+        f"To save time this uses a random {size:,} of the {rows:,} rows, the same ones each time. "
+        "All rows (rows=None) may show weaker effects and score a little higher."
+    )
+    taken = np.sort(order[np.arange(size) * rows // size])
+    return data.take(taken), [Notice("sampled", (), message)]
+
+
+def sample_size(data: Dataset, most: int | None) -> int:
+    rows = len(data.y)
+    if most is None:
+        return rows
+    if not isinstance(most, Integral) or most < FEWEST_ROWS:
+        raise DataError(f"rows must be a whole number from {FEWEST_ROWS}, or None, not {most!r}.")
+    if data.classes:
+        counts = np.bincount(data.y)
+        most = int(np.clip(RARE_CLASS_ROWS * rows // counts[counts > 0].min(), most, GROWTH * most))
+    return min(rows, most)
+
+
+def room(data: Dataset) -> int:
+    """How many of the columns the methods are shown."""
+    fitting = np.clip(MOST_CELLS // len(data.y), FEWEST_COLUMNS, MOST_COLUMNS)
+    return min(int(fitting), len(data.names))
+
+
+def sieves() -> list[Method]:
+    """Mutual information is weak on few rows and blind to interactions, hence the other two."""
+    return [registry.MutualInformation(), registry.Correlation(), registry.ReliefF()]
+
+
+def screened(data: Dataset, size: int, spared: Collection[str]) -> Dataset:
+    """The `spared` columns, and the `size` that vary and that some sieve ranks highest."""
+    if len(data.names) <= size:
+        return data
+    ranks = work.each(lambda sieve: sieve.run(data).table["rank"][data.names], sieves())
+    best = np.lexsort((np.min(ranks, axis=0), ~data.varies))[:size]
+    return data.only([*spared, *(data.names[j] for j in best)])
+
+
+def screening_notices(data: Dataset) -> list[Notice]:
+    if room(data) == len(data.names):
+        return []
+    message = (
+        f"With so many columns, the methods see only {room(data):,} of the {len(data.names):,}: "
+        "those that vary and that mutual information, correlation or ReliefF ranks highest. "
+        "This screening is redone inside every fold."
+    )
+    return [Notice("screened", (), message)]
