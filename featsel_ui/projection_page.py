@@ -57,7 +57,7 @@ def _show(found: Components | Discriminants, data: Dataset, name: str, kept: int
             of = "the separation of the classes" if classes else "the variation"
             show.chart(scree_chart(found, kept, of=of), alt=f"Each new axis's share of {of}")
             show.aside(f"The download holds {found.cumulative.iloc[kept - 1]:.1%} of {of}.")
-            shares = {"share (%)": found.shares, "running total (%)": found.cumulative}
+            shares = {"Share (%)": found.shares, "Running total (%)": found.cumulative}
             show.table(100 * pd.DataFrame(shares), alt="Each new axis's share")
         else:
             show.chart(loadings_chart(found), alt="How the columns go with the new axes")
@@ -91,7 +91,7 @@ def _scores(found: Projection, data: Dataset, name: str) -> None:
             + (shrunk if found.shrinkage else "")
         )
         by_class = found.by_class.assign(accuracy=100 * found.by_class["accuracy"])
-        names = {"rows": "unseen rows", "accuracy": "in their own class (%)"}
+        names = {"rows": "Unseen rows", "accuracy": "In their own class (%)"}
         show.table(by_class.rename(index=str, columns=names), alt="The accuracy for each class")
     else:
         show.aside("Each dot is a row. The colour shows the target, which PCA never looked at.")

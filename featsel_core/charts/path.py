@@ -15,6 +15,8 @@ from featsel_core.selection import Selection
 
 MOST_LINES = 40
 MOST_NAMED = 10
+_EARLY = 30  # penalties from the start of a path
+_POWERS_OF_TEN = {"tickformat": "~g", "dtick": 1}
 
 
 def path_chart(
@@ -59,7 +61,7 @@ def path_chart(
         lines[::-1],
         x=x,
         y=y + shown,
-        xaxis={"type": "log", "exponentformat": "power", "dtick": 1} if log else {},
+        xaxis={"type": "log", **_POWERS_OF_TEN} if log else {},
         yaxis={"zeroline": True},
     )
     if chosen is not None:
@@ -70,7 +72,9 @@ def path_chart(
 def shrinkage_chart(result: Selection, penalty: float) -> go.Figure:
     """Each column's effect as the penalty grows, for the lasso, ridge or the elastic net."""
     path: Shrinkage = result.details
-    table = result.table.loc[result.names]
+    # By size up to the best penalty, not by rank, so that a line keeps its colour as λ moves.
+    weight = np.abs(path.effects[: max(path.curve.best, _EARLY) + 1]).sum(axis=0)
+    order = np.lexsort((-np.abs(path.effects[-1]), -weight))
     return path_chart(
         path.penalties,
         path.effects,
@@ -78,8 +82,8 @@ def shrinkage_chart(result: Selection, penalty: float) -> go.Figure:
         penalty,
         x=f"{PENALTY}: stronger to the right",
         y="Standardised coefficient" if path.signed.any() else MEASURE,
-        order=np.argsort(table["rank"].to_numpy()).tolist(),
-        kept=table["selected"].to_numpy(),
+        order=order.tolist(),
+        kept=result.table["selected"].loc[result.names].to_numpy(),
     )
 
 
@@ -94,4 +98,4 @@ def penalty_curve_chart(path: Shrinkage, penalty: float) -> go.Figure:
         marker={"color": style.ACCENT, "symbol": "square", "size": 9},
         hovertemplate="%{x:.4g}: %{y:.4g}<extra></extra>",
     )
-    return figure.update_xaxes(exponentformat="power", dtick=1)
+    return figure.update_xaxes(_POWERS_OF_TEN)

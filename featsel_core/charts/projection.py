@@ -52,7 +52,6 @@ def loadings_chart(projection: Projection, axes: int = 6) -> go.Figure:
         colorscale=style.DIVERGING,
         colorbar={"title": {"text": "Loading"}, "thickness": 12},
         texttemplate="%{z:.2f}",
-        textfont={"color": "#333a44"},
         hovertext=[[style.text(name)] * shown.shape[1] for name in shown.index],
         hovertemplate="%{hovertext} with %{x}: %{z:.3f}<extra></extra>",
         xgap=2,

@@ -23,7 +23,7 @@ coefficients, and $s$ is a numeric target's standard deviation (1 for classes), 
 target's unit changes nothing.
 
 - The **score** is the standard deviation of what the column adds to the prediction. Columns at
-  zero rank by how early they enter (**enters_at**).
+  zero rank by how early they enter (**Enters at**).
 - By default the **penalty** $\lambda$ is the strongest whose cross-validated error is within one
   standard error of the lowest. If no model clearly beats a plain guess, nothing is kept.
 - It keeps more columns than the lasso, including some that only resemble a useful one.

@@ -20,10 +20,12 @@ for its levels. The **penalty** $\lambda$ sets the price. A strong one leaves ev
 zero; as it weakens, columns enter one by one.
 
 - The **score** is the standard deviation of what the column adds to the prediction. Columns at
-  zero rank by how early they enter (**enters_at**).
+  zero rank by how early they enter (**Enters at**).
 - By default $\lambda$ is the strongest whose cross-validated error is within one standard error of
   the lowest. If no model clearly beats a plain guess, nothing is kept.
 - Among columns that say much the same, it keeps one or a few, and which can change with the
   sample. A dropped column may be redundant, not useless. The elastic net keeps them together.
+- The **coefficient** is the change for one standard deviation of the column. For a category with
+  two levels it is that of the rarer level, which the paths' legend names.
 - It sees straight-line effects only. For curves and interactions, use a forest or XGBoost.
 """

@@ -8,9 +8,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from featsel_core.arrays import Floats, Mask
+from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.design import VALUE, Design, design_matrix
+from featsel_core.data.design import GAP, VALUE, Design, design_matrix
 from featsel_core.messages import DataError, Notice
 from featsel_core.models.curve import Curve
 from featsel_core.models.groups import Groups, decorrelate
@@ -48,6 +48,11 @@ class Problem:
         return (self.groups.sizes == 1) & (self.responses.shape[1] == 1)
 
     @property
+    def gappy(self) -> Ints:
+        """The numbers whose value has one coefficient, and whose gaps have another."""
+        return self.design.owner[(self.design.holds == GAP) & (self.responses.shape[1] == 1)]
+
+    @property
     def labels(self) -> list[str]:
         """Each feature's name; a category with a direction is named by the level that it marks."""
         design = self.design
@@ -65,6 +70,8 @@ class Shrinkage:
     effects: Floats  # penalties by features: the coefficient if `signed`, and else their length
     signed: Mask
     labels: list[str]
+    gappy: Ints  # the numbers with gaps, if there is one output
+    slopes: Floats  # penalties by those: the coefficient of the value, without that of the gaps
     helps: bool  # whether any of the models is clearly better than a guess
 
     @property
@@ -83,9 +90,10 @@ class Shrinkage:
         return int(np.argmin(np.abs(np.log(self.penalties / penalty))))
 
     def coefficients(self, at: int) -> dict[str, Floats]:
-        """The table's column of coefficients, which is blank for a feature that has several."""
-        lone = np.where(self.signed, self.effects[at], np.nan)
-        return {"coefficient": lone} if self.signed.any() else {}
+        """The table's column of coefficients, blank for a category with several."""
+        column = np.where(self.signed, self.effects[at], np.nan)
+        column[self.gappy] = self.slopes[at]
+        return {} if np.isnan(column).all() else {"coefficient": column}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -69,24 +69,28 @@ same share their effect evenly, so the ranking is steadier than the lasso's.
             usual if self.penalty is None else ridge.curve(reaching(usual.settings, self.penalty))
         )
 
-        def effects(penalties: Floats) -> Floats:
+        def lines(penalties: Floats) -> tuple[Floats, Floats]:
             fitted = ridge.coefficients(ridge.total, penalties)
-            return np.where(signed, fitted[:, groups.starts[:-1], 0], groups.norms(fitted))
+            first = fitted[:, groups.starts[:-1], 0]
+            return np.where(signed, first, groups.norms(fitted)), first[:, problem.gappy]
 
         with stage(0.6, 0.8):
             by_size = _by_size(ridge, groups, usual.settings[[usual.best]])
-        with stage(0.8, 1.0):
-            path = RidgeShrinkage(
-                curve=curve,
-                effects=np.concatenate(each(effects, np.array_split(curve.settings, 10))),
-                signed=signed,
-                labels=problem.labels,
-                helps=beats_a_guess(usual, data, log_loss=False),
-                degrees=groups.degrees,
-                noise=ridge.noise(ridge.total, ridge.moments.total, curve.settings),
-                by_size=by_size,
-                top_helps=beats_a_guess(by_size, data, log_loss=False),
-            )
+        with stage(0.8, 1.0):  # in parts, since a wide table has no room for every class's at once
+            effects, slopes = zip(*each(lines, np.array_split(curve.settings, 10)), strict=True)
+        path = RidgeShrinkage(
+            curve=curve,
+            effects=np.concatenate(effects),
+            signed=signed,
+            labels=problem.labels,
+            gappy=problem.gappy,
+            slopes=np.concatenate(slopes),
+            helps=beats_a_guess(usual, data, log_loss=False),
+            degrees=groups.degrees,
+            noise=ridge.noise(ridge.total, ridge.moments.total, curve.settings),
+            by_size=by_size,
+            top_helps=beats_a_guess(by_size, data, log_loss=False),
+        )
         return self.cut_at(path, ())
 
     def cut_at(self, path: Shrinkage, notices: Sequence[Notice]) -> Ranking:

@@ -99,6 +99,10 @@ class Sparse(Penalised):
         lengths = np.sqrt(np.add.reduceat(np.sum(fitted**2, axis=2), first, axis=1))
         effects = np.zeros((len(fitted), len(groups.sizes)))
         effects[:, entered] = np.where(problem.signed[entered], fitted[:, first, 0], lengths)
+        slopes = np.zeros((len(fitted), len(problem.gappy)))
+        values = groups.starts[problem.gappy]
+        _, here, there = np.intersect1d(values, found.used, return_indices=True)
+        slopes[:, here] = fitted[:, there, 0]
         entry = np.minimum(found.pulls, curve.settings[-1])
         entry[entered] = _entry(curve.settings, lengths)
 
@@ -110,6 +114,8 @@ class Sparse(Penalised):
             effects=effects,
             signed=problem.signed,
             labels=problem.labels,
+            gappy=problem.gappy,
+            slopes=slopes,
             helps=beats_a_guess(curve, data, log_loss=bool(data.classes)),
             entry=entry,
             promise=np.minimum(entry, fair),

@@ -124,7 +124,7 @@ axis fewer than there are classes.
         counts = np.bincount(data.y, minlength=len(data.classes))
         sums = np.eye(len(counts))[:, data.y] @ balanced @ basis
         means = sums / np.maximum(counts, 1)[:, None]
-        freedom = max(len(terms) - np.count_nonzero(counts), 1)
+        freedom = max(len(terms) - int(np.count_nonzero(counts)), 1)
         within = (np.diag(squares) - sums.T @ means) / freedom
 
         width, shrinkage = max(terms.shape[1], 1), self.shrinkage

@@ -29,7 +29,7 @@ def linear_importance(
         covariance = covariance * (owner[:, None] == owner)
     variance = np.bincount(feature, (coefficients * (covariance @ coefficients)).sum(axis=1))
     terms = np.bincount(feature, covariance.diagonal() > 1e-12)
-    return beyond_chance(variance, terms, noise)
+    return beyond_chance(variance.astype(float), terms, noise)
 
 
 def beyond_chance(variance: Floats, terms: Floats | Ints, noise: float | Floats) -> Floats:

@@ -140,4 +140,5 @@ def _far_enough(curve: Curve, latest: Stretch) -> bool:
     last = latest.coefficients[-1]
     if np.count_nonzero(last.any(axis=1)) > MOST_TERMS:
         return True
-    return np.count_nonzero(last) > FEW_TERMS and curve.best < len(curve.settings) - 1.5 * _STRETCH
+    past_the_best = len(curve.settings) - curve.best > 1.5 * _STRETCH
+    return past_the_best and int(np.count_nonzero(last)) > FEW_TERMS

@@ -149,7 +149,7 @@ class RowFit:
             step = beta - self.beta
             met, foreseen = (np.vdot(step, slope - self.gradient) for slope in (gradient, expected))
             if met > 0 and foreseen > 0:
-                self.bowl.scale *= max(met / foreseen, 0.1)
+                self.bowl.scale *= max(float(met / foreseen), 0.1)
             self.beta, self.gradient, self.loss, self.error = beta, gradient, loss, error
             self.lost_steps += new_miss > tolerance
             recent.append(loss + cost)

@@ -29,7 +29,7 @@ def reaching(penalties: Floats, own: float | None) -> Floats:
     """Falling `penalties` with `own` among them, and with steps down to it if it is below them."""
     if own is None:
         return penalties
-    steps = np.geomspace(penalties[-1], own, 11)[1:-1] if own < penalties[-1] else []
+    steps = np.geomspace(penalties[-1], own, 11 if own < penalties[-1] else 2)[1:-1]
     return np.unique(np.concatenate([penalties, steps, [own]]))[::-1]
 
 

@@ -101,7 +101,8 @@ class RidgeFolds:
     def noise(self, solver: RidgeSolver, rows: Moments, penalties: Floats) -> Floats:
         """The variance that one more standardised term, of pure noise, would contribute."""
         left = rows.count * held_out_error(rows, rows, solver.coefficients(penalties))
-        return left / (penalties + rows.count - 1 - solver.degrees_of_freedom(penalties)) ** 2
+        room = penalties + rows.count - 1 - solver.degrees_of_freedom(penalties)
+        return left / np.maximum(room, 1e-3) ** 2  # an exact fit leaves rounding over rounding
 
     def nested_errors(self, fold: int, order: Ints, penalty: float) -> Floats:
         """A fold's held-out error with none of the terms in `order`, the first, the first two...

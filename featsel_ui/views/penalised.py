@@ -1,5 +1,7 @@
 """What the lasso, ridge and the elastic net show, and their slider for the penalty."""
 
+import math
+
 import streamlit as st
 
 from featsel_core.charts.curve import curve_chart
@@ -24,14 +26,20 @@ def penalty(result: Selection, data: Dataset) -> Selection:
     if result.method.penalty is not None:
         show.aside("To slide the penalty, clear the fixed one under Settings.")
         return result
-    key, chosen = f"cut.{type(result.method).__name__}.penalty", _in_use(result)
-    stops = result.details.penalties.tolist()
-    value = controls.stops(
-        "Penalty λ", key, stops, chosen, help=PENALTY_HELP, format_func="{:.3g}".format
-    )
+    cut, chosen = f"cut.{type(result.method).__name__}", _in_use(result)
+    key, stops = f"{cut}.penalty", result.details.penalties[::-1].tolist()
+    value = settings.get(key, chosen, lambda got: type(got) is float and 0 < got < math.inf)
+    value = stops[-1 - result.details.nearest(value)]
+
+    def move(to: float) -> None:
+        settings.forget(cut)  # or an earlier cut by hand would hide what the penalty does
+        settings.put(key, to, chosen)
+
+    bound = controls.bound(key, value, move)
+    st.select_slider("Penalty λ", stops, value, "{:.3g}".format, help=PENALTY_HELP, **bound)
     if value == chosen:
         return result
-    st.button("Back to the chosen λ", on_click=settings.forget, args=(key,), type="tertiary")
+    st.button("Back to the chosen λ", on_click=move, args=(chosen,), icon=":material/undo:")
     return at_penalty(result, data, value)
 
 
@@ -42,9 +50,10 @@ def paths(result: Selection, data: Dataset) -> None:
         " A column with several coefficients (for its levels, its gaps or the classes) is drawn by "
         "their joint size, which has no direction."
     )
+    upward = f" Above zero, it favours “{data.classes[1]}”." if len(data.classes) == 2 else ""
     show.aside(
-        "Each line is a column: the further from zero, the more the model relies on it. The "
-        "upright line is the penalty in use, and grey columns are dropped."
+        "Each line is a column: the further from zero, the more the model relies on it."
+        f"{upward} The upright line is the penalty in use, and grey columns are dropped."
         + ("" if result.details.signed.all() else several)
     )
 

@@ -86,6 +86,18 @@ def test_a_score_is_the_standard_deviation_of_the_contribution(method):
 
 
 @each_method
+def test_a_number_with_gaps_keeps_its_direction(method):
+    frame, rng = numbers(1000, 2)
+    gaps = rng.random(1000) < 0.3
+    values = frame["x1"].mask(gaps)
+    filled = values.fillna(values.mean())
+    data = dataset(frame.assign(x1=values, y=frame["x0"] - 2 * filled + 3 * gaps))
+    row = type(method)(penalty=1e-7).run(data).table.loc["x1"]
+    assert row["coefficient"] == pytest.approx(-2 * filled.std(ddof=0), abs=1e-4)
+    assert row["score"] == pytest.approx(np.std(3 * gaps - 2 * filled), abs=1e-4)
+
+
+@each_method
 @pytest.mark.parametrize("sample", ["subscribers", "diabetes", "iris"])
 def test_a_moved_penalty_is_what_a_new_run_gives(method, sample):
     data = SAMPLES[sample].dataset()

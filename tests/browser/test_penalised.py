@@ -1,0 +1,39 @@
+"""The penalty slider, the threshold curve and the Projection page, as a visitor uses them."""
+
+import re
+from io import BytesIO
+
+import pandas as pd
+
+
+def kept(app):
+    found = re.search(r"keeps (\d+) of", app.answer)
+    return int(found[1]) if found else 0
+
+
+def test_the_penalty_slider_takes_coefficients_to_zero_and_back(app):
+    app.open("embedded", sample="diabetes")
+    chosen = kept(app)
+    assert app.charts() == 1
+    assert 0 < kept(app.slide("Penalty", 12)) < chosen
+    assert "as you set it" in app.answer
+    assert kept(app.click("Back to the chosen")) == chosen
+    assert app.tab("Choosing").charts() == 1
+
+
+def test_the_best_threshold_can_be_applied(app):
+    app.open("embedded", {"embedded": "Ridge"}, sample="diabetes").tab("Best threshold")
+    best = int(re.search(r"which keeps (\d+) column", app.text)[1])
+    assert kept(app.click("Cut there")) == best
+    assert "score above" in app.answer
+
+
+def test_projections_are_drawn_and_downloaded(app):
+    app.open("projection", sample="iris")
+    assert "2 components hold 96%" in app.answer
+    for tab in ("Loadings", "Scores"):
+        assert app.tab(tab).charts() == 1
+    table = pd.read_csv(BytesIO(app.download("CSV", menu="Projected table")))
+    assert (list(table), len(table)) == (["species", "PC1", "PC2"], 150)
+    assert "unseen rows" in app.choose("Method", "Discriminant axes (LDA)").answer
+    assert "Use PCA" in app.open("projection", {"projection": "LDA"}, sample="diabetes").text
