@@ -3,6 +3,7 @@
 import math
 import time
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,6 @@ from featsel_core.embedded.lasso import Lasso
 from featsel_core.embedded.random_forest import RandomForest
 from featsel_core.filters.correlation import Correlation
 from featsel_core.lessons.lesson import Demonstration, Lesson, made_up
-from featsel_core.messages import counted
 from featsel_core.options import option
 from featsel_core.wrappers.rfe import RFE
 
@@ -50,11 +50,13 @@ class Families(Lesson):
     def dataset(self) -> Dataset:
         draws = np.random.default_rng(0).standard_normal((6 + self.noise_columns, self.rows))
         line, curve, a, b, blur, error, *noise = draws
+        curve = np.resize([-1, 1], self.rows) * np.sort(np.abs(curve))  # no slope, even by luck
         columns = dict(zip(NEEDED, (line, curve, a, b), strict=True)) | {"echo": line + 0.6 * blur}
         columns |= {f"noise {number}": values for number, values in enumerate(noise, 1)}
         return made_up(columns | {"y": line + 0.7 * curve**2 + 1.5 * a * b + 0.5 * error})
 
     def run(self) -> Demonstration:
+        _load_the_methods()
         data, picks, rows = self.dataset(), {}, []
         for name, method in METHODS.items():
             start = time.perf_counter()
@@ -65,10 +67,17 @@ class Families(Lesson):
         table = pd.DataFrame(rows, pd.Index(METHODS, name="Method"), [found, extra, cost])
         quick, best = table.iloc[0], (table[found] - table[extra]).idxmax()
         return Demonstration(
-            f"The filter finds {quick[found]:.0f} of the {len(NEEDED)} needed columns and keeps "
-            f"{counted(int(quick[extra]), 'other')}. “{best}” does best, with {table[found][best]} "
-            f"and {counted(table[extra][best], 'other')}, in {table[cost][best] / quick[cost]:,.0f} "
-            "times the time.",
+            f"Correlation finds {quick[found]} of the {len(NEEDED)} needed columns, and keeps "
+            f"{quick[extra]} besides, in {quick[cost]:,} ms. The best here, “{best}”, finds "
+            f"{table[found][best]} and keeps {table[extra][best]} besides, in "
+            f"{table[cost][best]:,} ms.",
             {"What each method keeps": picks_chart(picks, data.features, NEEDED)},
             table,
         )
+
+
+@cache
+def _load_the_methods() -> None:
+    """So that the time to import a library is not taken for a method's cost."""
+    for method in METHODS.values():
+        method.run(Families(rows=100, noise_columns=1).dataset())

@@ -62,7 +62,7 @@ That is why the Embedded page ranks by shuffling each column on unseen rows.
             for name in MEASURES
         }
         if self.rounds == REFERENCE_ROUNDS:
-            table = table.join(REFERENCE, rsuffix=", reference").sort_index(axis=1, ascending=False)
+            table = table.join(REFERENCE.add_suffix(", reference")).sort_index(axis=1)
         tree = result.details.boosting.tree(min(self.tree, self.rounds) - 1)
         return Demonstration(
             f"The measures {'agree here' if agree else 'disagree'}. The order is: {told}.",

@@ -31,7 +31,7 @@ Neither gives a direction, both need more rows than r does, and MIC of pure nois
 """
     page = "filter"
 
-    noise: float = option(0.1, "Noise", span=(0.0, 1.5))
+    noise: float = option(0.1, "Noise", span=(0.05, 1.5))
     rows: int = option(400, "Rows", span=(50, 2000), log=True)
 
     def dataset(self) -> Dataset:

@@ -14,17 +14,18 @@ def trace(shown, chart, name):
 
 
 @pytest.mark.parametrize("name", LESSONS)
-@pytest.mark.parametrize("end", [0, 1])
-def test_it_runs_at_the_ends_of_its_sliders_and_its_takeaway_follows(name, end):
-    kind = LESSONS[name]
+def test_it_runs_at_the_ends_of_its_sliders_and_its_takeaway_follows(name):
+    kind, takeaways = LESSONS[name], set()
     assert 1 <= len(kind.options()) <= 2
-    lesson = kind(**{name: option.span[end] for name, option in kind.options().items()})
-    shown = lesson.run()
-    assert shown.charts
-    assert "nan" not in shown.takeaway
-    assert lesson == kind() or shown.takeaway != kind().run().takeaway
-    assert not lesson.dataset().questions
-    assert lesson_from(repr(lesson)) == lesson
+    for end in (0, 1):
+        lesson = kind(**{name: option.span[end] for name, option in kind.options().items()})
+        shown = lesson.run()
+        takeaways.add(shown.takeaway)
+        assert shown.charts
+        assert "nan" not in shown.takeaway
+        assert not lesson.dataset().questions
+        assert lesson_from(repr(lesson)) == lesson
+    assert len(takeaways) == 2
 
 
 @pytest.mark.parametrize(
@@ -36,7 +37,7 @@ def test_a_link_can_name_only_a_lesson_within_its_sliders(text):
 
 def test_a_filter_misses_the_pair_that_a_wrapper_finds():
     table = lessons.Families().run().table
-    assert table.iloc[0, :2].tolist() == [2, 1]
+    assert table.iloc[0, :2].tolist() == [1, 1]
     assert table.iloc[-1, :2].tolist() == [4, 0]
     together = lessons.Together().run().takeaway
     assert "1 of the 3" in together
