@@ -1,9 +1,9 @@
-"""A table that is ready for use: a sample, the host's own, or an upload."""
+"""A table that is ready for use: a sample, a lesson's, the host's own, or an upload."""
 
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -49,10 +49,6 @@ def from_file(file: File) -> Loaded:
     return Loaded(Source(file.name, reading=file.reading), table, _first_dataset(table.frame), file)
 
 
-def from_dataset(source: Source, data: Dataset, about: str = "") -> Loaded:
-    return Loaded(source, Table(data.frame, data.frame, [], Assumed()), data, about=about)
-
-
 def sample_titles() -> dict[str, str]:
     """By key. The first is the default."""
     host = os.environ.get("FEATSEL_TABLE")
@@ -60,17 +56,36 @@ def sample_titles() -> dict[str, str]:
     return {HOST: Path(host).name, **ours} if host else ours
 
 
+def is_sample(key: object) -> bool:
+    return isinstance(key, str) and (key in sample_titles() or _lessons(key) is not None)
+
+
 def from_sample(key: str) -> Loaded:
-    """The same object for all visitors."""
+    """The same object for all visitors. A key is one of `sample_titles`, or a lesson's repr."""
     if key == HOST:
         return _hosts(os.environ["FEATSEL_TABLE"], os.environ.get("FEATSEL_TARGET"))
-    return _ours(key)
+    return _lessons(key) or _ours(key)
 
 
 @cache
 def _ours(key: str) -> Loaded:
     sample = SAMPLES[key]
-    return from_dataset(Source(sample.title, sample=key), sample.dataset(), sample.about)
+    return _made(Source(sample.title, sample=key), sample.dataset(), sample.about)
+
+
+@lru_cache(maxsize=16)
+def _lessons(key: str) -> Loaded | None:
+    if key in SAMPLES:
+        return None
+    from featsel_core.lessons import lesson_from  # which loads every method
+
+    if (lesson := lesson_from(key)) is None:
+        return None
+    return _made(Source(lesson.title, sample=repr(lesson)), lesson.dataset(), lesson.truth)
+
+
+def _made(source: Source, data: Dataset, about: str) -> Loaded:
+    return Loaded(source, Table(data.frame, data.frame, [], Assumed()), data, about=about)
 
 
 @cache

@@ -51,11 +51,6 @@ def in_use() -> Loaded:
     return loaded.from_sample(table_settings.sample())
 
 
-def sample_key() -> str | None:
-    """Which sample is in use, if any."""
-    return None if in_use() is _state().upload else table_settings.sample()
-
-
 def source() -> Source:
     return in_use().source
 
@@ -129,12 +124,6 @@ def _stop() -> None:
 def open_sample(key: str) -> None:
     _start_afresh(None)
     table_settings.store_sample(key)
-
-
-def open_frame(name: str, frame: pd.DataFrame, target: str, **options: Any) -> None:
-    """Use a table made by the program as if it had been uploaded."""
-    data = Dataset(frame, target, warn=False, **options)
-    _start_afresh(loaded.from_dataset(Source(name), data))
 
 
 def open_file(name: str, content: bytes) -> None:

@@ -11,7 +11,7 @@ from featsel_core.data.choices import Choices
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError
 from featsel_ui import settings
-from featsel_ui.loaded import Loaded, sample_titles
+from featsel_ui.loaded import Loaded, is_sample, sample_titles
 
 _OPTIONS = vars(Choices())
 _READING: dict[str, type] = {
@@ -26,8 +26,7 @@ _READING: dict[str, type] = {
 
 
 def sample() -> str:
-    keys = list(sample_titles())
-    return settings.get("sample", keys[0], lambda got: got in keys)
+    return settings.get("sample", next(iter(sample_titles())), is_sample)
 
 
 def file_name() -> str | None:

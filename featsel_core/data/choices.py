@@ -10,7 +10,7 @@ import numpy as np
 from pandas import isna
 from pandas.api.types import is_scalar
 
-from featsel_core.data.series import label
+from featsel_core.data.series import LARGEST, label
 from featsel_core.messages import DataError, listed
 
 Task: TypeAlias = Literal["classification", "regression"]
@@ -141,7 +141,9 @@ def _by_column(
 
 def _codes(given: Any) -> list[float]:
     codes = _several(given)
-    if not all(isinstance(code, int | float | np.number) and abs(code) < 1e308 for code in codes):
+    if not all(
+        isinstance(code, int | float | np.number) and -LARGEST < code < LARGEST for code in codes
+    ):
         raise DataError(f"A code for missing must be a number, not {given!r}.")
     return [float(code) for code in codes]
 

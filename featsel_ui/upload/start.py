@@ -10,7 +10,7 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.data.samples import SAMPLES
 from featsel_core.data.series import label
 from featsel_core.messages import counted, listed
-from featsel_ui import loaded, session, show
+from featsel_ui import loaded, session, show, table_settings
 from featsel_ui.controls import bound
 from featsel_ui.upload import folds, segment
 from featsel_ui.upload.widgets import file_box
@@ -25,10 +25,11 @@ def choose_table() -> None:
     file_box("CSV, text, Excel, ODS, Parquet or ARFF", session.open_file)
     titles = {key: sample.title for key, sample in SAMPLES.items()}
     titles[loaded.HOST] = "This server's table"  # its own name would be read as Markdown
-    in_use = session.sample_key()
+    offered, key = list(loaded.sample_titles()), table_settings.sample()
+    in_use = key if key in offered and not session.in_use().file else None
     st.pills(
         "Or try a sample",
-        list(loaded.sample_titles()),
+        offered,
         default=in_use,
         format_func=titles.__getitem__,
         wrap=True,

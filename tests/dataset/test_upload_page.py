@@ -7,6 +7,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from featsel_core.data.dataset import Dataset
+from featsel_core.lessons import LESSONS
 from featsel_ui import loaded
 from featsel_ui.upload.columns import edited
 from tests.dataset.tables import plain, quiet
@@ -177,6 +178,8 @@ def test_another_table_starts_afresh():
         {"data.log_target": "true"},
         {"data.missing_codes": '{"Age":[' + "9" * 400 + "]}"},
         {"sample": "{}"},
+        {"sample": "host"},
+        {"sample": "Shapes(noise=-5)"},
     ],
 )
 def test_a_damaged_link_falls_back_and_says_so(damage):
@@ -194,6 +197,13 @@ def test_loaded_settings_for_another_file_apply_to_the_upload():
     checked(app.file_uploader(key="settings_file").set_value(file).run())
     assert "table.csv has 200 rows and 4 columns to predict b" in text(app)
     assert link(app) == saved["settings"] | {"file": "table.csv"}
+
+
+def test_a_link_to_a_lessons_table_opens_it():
+    app = visit({"sample": "Shapes(noise=0.3)"})
+    assert LESSONS["Shapes"].title in text(app)
+    assert widget(app.pills, "Or try a sample").value is None
+    assert link(app) == {"sample": "Shapes(noise=0.3)"}
 
 
 def test_a_hosts_table_is_the_default_sample(tmp_path, monkeypatch):
