@@ -73,7 +73,7 @@ their importance, and all are kept: forest elimination looks for a small set.
     )
 
     def fit(self, data: Dataset) -> TreeScores:
-        count = self.trees or enough_trees(*data.x.shape, LEAST_TREES)
+        count = self.trees or enough_trees(len(data.y), len(data.names), LEAST_TREES)
         settings = Settings(count, self.criterion, self.max_depth, self.min_leaf, self.tried)
         with work.stage(0.0, 0.75):
             forest = plant(data, Coded.of(data), settings)
@@ -88,6 +88,6 @@ their importance, and all are kept: forest elimination looks for a small set.
         )
 
     def seconds(self, data: Dataset) -> float:
-        count = self.trees or enough_trees(*data.x.shape, LEAST_TREES)
+        count = self.trees or enough_trees(len(data.y), len(data.names), LEAST_TREES)
         features = self.tried**2 if self.tried else len(data.names)
         return forest_seconds(self.rows_used(data), features, len(data.classes), count)

@@ -1,5 +1,7 @@
 """A drawing as a PDF that carries its own fonts."""
 
+from typing import Any
+
 # The drawing goes in as data, never as Typst's markup, so nothing in it can run.
 _PAGE = b"""#set page(width: auto, height: auto, margin: 0pt)
 #image(bytes(sys.inputs.svg), format: "svg")"""
@@ -10,4 +12,5 @@ def svg_to_pdf(svg: str) -> bytes:
     import noto_cjk_sans_jp_regular as noto
     import typst
 
-    return typst.compile(_PAGE, font_paths=[str(noto.FONT_PATH.parent)], sys_inputs={"svg": svg})
+    fonts: list[Any] = [noto.FONT_PATH.parent]
+    return typst.compile(_PAGE, font_paths=fonts, sys_inputs={"svg": svg})

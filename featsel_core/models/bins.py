@@ -57,7 +57,7 @@ class Bins:
 
     def codes(self, x: Floats) -> Codes:
         """For rows encoded like `Dataset.x`."""
-        codes = _count_edges_below(np.require(x.T, float, "CW"), self.edges, self.starts)
+        codes = _count_edges_below(np.require(x.T, float, ["C", "W"]), self.edges, self.starts)
         for j, level_codes in self.level_codes.items():
             levels = np.where(np.isnan(x[:, j]), -1, x[:, j]).astype(np.int64)
             codes[j] = np.append(level_codes, GAP)[levels]

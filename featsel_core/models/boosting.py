@@ -100,7 +100,7 @@ class Boosting:
             return values.reshape(len(rows), self.trees_a_round, -1).mean(axis=1).sum(axis=0)
 
         reading, booster = _reading(self.coded.bins), self.booster.copy()
-        booster.set_param("nthread", work.threads())
+        booster.set_param({"nthread": work.threads()})
         rows = self.data.rng("shap").permutation(len(self.data.y))[:SHAP_ROWS]
         batches = np.array_split(rows, 1 + len(rows) // 100)
         return np.sum(work.each(summed, batches), axis=0) * self.coded.scale / len(rows)
@@ -127,7 +127,7 @@ def boost(
     threads = min(work.threads(), 1 + codes.size // CELLS_A_THREAD)
     base = _base(coded, y, settings.base_score)
     margins = _margins(coded, base, start, data.x)[rows]
-    parameters = {
+    parameters: dict[str, Any] = {
         "max_depth": settings.max_depth,
         "eta": settings.learning_rate,
         "nthread": threads,

@@ -16,7 +16,9 @@ from featsel_core.models.nodes import Nodes
 from featsel_core.models.permutation import ERROR, SQUARED, Importance, Shuffles, importance_of
 from featsel_core.models.scoring import guess
 
-ROWS_WORTH_THREADS = 400  # on fewer, threads only queue for the interpreter
+CODES_WORTH_THREADS = (
+    2000  # read for a first split; on fewer, threads only queue for the interpreter
+)
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Forest:
             work.each(lambda i: shuffles.add(self.trees[i], self.unseen[i]), indices)
             return shuffles
 
-        return importance_of(work.parallel(shuffled, _shares(self.data, len(self.trees))))
+        return importance_of(work.parallel(shuffled, _shares(self.coded, len(self.trees))))
 
     def _vote(self, codes: Codes, rows_by_tree: tuple[Ints, ...]) -> Floats:
         """The plain guess counts too, so that no probability is 0 and no row lacks a vote."""
@@ -105,7 +107,7 @@ def plant(data: Dataset, coded: Coded, settings: Settings, judged: bool = True) 
         tree = grow(coded, bag, **limits, seed=int(rng.integers(1, 2**31 - 1)))
         return tree, rng.permutation(unseen)
 
-    grown = work.parallel(lambda share: work.each(one, share), _shares(data, settings.trees))
+    grown = work.parallel(lambda share: work.each(one, share), _shares(coded, settings.trees))
     return Forest(data, coded, settings, *zip(*chain(*grown), strict=True))
 
 
@@ -132,7 +134,8 @@ def _bootstrap(unit: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
     return np.repeat(np.arange(len(unit)), draws), np.flatnonzero(draws == 0)
 
 
-def _shares(data: Dataset, trees: int) -> list[range]:
+def _shares(coded: Coded, trees: int) -> list[range]:
     """The trees for each thread."""
-    threads = work.threads() if len(data.y) >= ROWS_WORTH_THREADS else 1
+    features, rows = coded.codes.shape
+    threads = work.threads() if rows * math.sqrt(features) >= CODES_WORTH_THREADS else 1
     return [range(trees * i // threads, trees * (i + 1) // threads) for i in range(threads)]

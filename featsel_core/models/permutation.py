@@ -48,11 +48,21 @@ class Importance:
 class Shuffles:
     """Adds up the rises in loss over trees and their unseen rows. One thread's own."""
 
-    def __init__(self, data: Dataset, coded: Coded, loss: int, repeats: int = 1) -> None:
-        self.coded, self.loss, self.block = coded, loss, related(data) % MOST_BLOCKS
+    def __init__(
+        self,
+        data: Dataset,
+        coded: Coded,
+        loss: int,
+        repeats: int = 1,
+        among: Ints | slice = slice(None),
+    ) -> None:
+        """The unseen rows to come are all `among` those."""
+        block = related(data) % MOST_BLOCKS
+        self.coded, self.loss, self.blocks = coded, loss, np.unique(block[among])
+        self.block = np.searchsorted(self.blocks, block)
         self.shifts = data.rng("shifts").random((len(coded.codes), repeats))
-        self.rises = np.zeros((self.block.max() + 1, len(coded.codes)), dtype=np.int64)
-        self.rows = np.zeros(len(self.rises), dtype=np.int64)
+        self.rises = np.zeros((len(self.blocks), len(coded.codes)), dtype=np.int64)
+        self.rows = np.zeros(len(self.blocks), dtype=np.int64)
 
     def add(self, trees: Nodes, unseen: Ints) -> None:
         """`unseen` is in random order: a shuffle moves a column's values some way along it."""
@@ -83,7 +93,7 @@ def fold_shuffles(
     with work.stage(0.0, 0.8):
         trees = fit(train)
     with work.stage(0.8, 1.0):
-        shuffles = Shuffles(data, coded, loss, FOLD_REPEATS)
+        shuffles = Shuffles(data, coded, loss, FOLD_REPEATS, among=test)
         shuffles.add(trees, data.rng("unseen", fold).permutation(test))
     return shuffles
 
@@ -92,16 +102,21 @@ def alongside(
     whole: Callable[[], T], shuffled: Callable[[int], Shuffles], data: Dataset
 ) -> tuple[T, Importance]:
     """Fit the `whole` model while the other cores work on the folds."""
-    tasks = [whole, *(partial(shuffled, fold) for fold in folds_needed(data))]
-    done: list[Any] = work.parallel(lambda task: task(), tasks)
+    tasks: list[Callable[[], Any]] = [
+        whole,
+        *(partial(shuffled, fold) for fold in folds_needed(data)),
+    ]
+    done = work.parallel(lambda task: task(), tasks)
     return done[0], importance_of(done[1:])
 
 
 def importance_of(parts: Sequence[Shuffles]) -> Importance:
-    rows, rises = parts[0].rows.copy(), parts[0].rises.copy()
-    for part in parts[1:]:
-        rows += part.rows
-        rises += part.rises
+    rows = np.zeros(1 + max(part.blocks[-1] for part in parts), dtype=np.int64)
+    rises = np.zeros((len(rows), len(parts[0].shifts)), dtype=np.int64)
+    for part in parts:
+        rows[part.blocks] += part.rows
+        for block, rise in zip(part.blocks, part.rises, strict=True):
+            rises[block] += rise
     blocks, total = int(np.count_nonzero(rows)), max(rows.sum(), 1)
     mean = rises.sum(axis=0) / total
     squares = sum((rise - count * mean) ** 2 for rise, count in zip(rises, rows, strict=True))

@@ -153,7 +153,7 @@ the same rows, so the luckiest of many noise columns is sometimes confirmed too.
         return len(data.y) if self.all_rows else min(len(data.y), MOST_ROWS)
 
     def _trees(self, data: Dataset) -> int:
-        return self.trees or enough_trees(*data.x.shape, LEAST_TREES)
+        return self.trees or enough_trees(len(data.y), len(data.names), LEAST_TREES)
 
 
 def _shuffle(shadows: Codes, block: Ints, rng: np.random.Generator) -> None:
