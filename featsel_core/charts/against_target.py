@@ -39,7 +39,9 @@ def against_target_chart(
         barmode="stack",
         **layout,
     )
-    return figure.update_layout(legend={"traceorder": "normal"})
+    return figure.update_layout(
+        legend={"traceorder": "normal", "title": {"text": style.label(target)}}
+    )
 
 
 def _group_axis(labels: list[str], rows: Ints) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from featsel_core.arrays import Floats
 from featsel_core.charts import style
 from featsel_core.charts.ranking import ranking_chart
 from featsel_core.filters.chi_square import Counts
-from featsel_core.selection import DEFAULT_FDR, Selection
+from featsel_core.selection import DEFAULT_FDR, DEFAULT_TOP, Selection
 
 MOST_WRITTEN_CELLS = 14  # a side; a larger heatmap shows its numbers on hover
 
@@ -59,7 +59,7 @@ def association_chart(matrix: pd.DataFrame) -> go.Figure:
         z=matrix.to_numpy(),
         zmin=0,
         zmax=1,
-        colorscale=[[0, style.DIVERGING[1][1]], [1, style.KEPT]],
+        colorscale=[[0, "#eef3fa"], [1, style.KEPT]],  # opaque, so Plotly picks legible text
         colorbar={"title": {"text": "Association", "side": "right"}, "thickness": 12},
         xgap=1,
         ygap=1,
@@ -145,7 +145,7 @@ def redundancy_chart(result: Selection) -> go.Figure:
     x, y = table["redundancy"].to_numpy(), table["relevance"].to_numpy()
     top = 1.12 * y.max(initial=0.01)
     figure = style.figure(
-        _points(table, x, y, hover, 11 if len(table) <= 100 else 7)[::-1],
+        _points(table, x, y, hover, 11 if len(table) <= 100 else 6)[::-1],
         x="Redundancy with earlier picks (0 to 1)",
         y="Relevance to the target (0 to 1)",
         xaxis={"range": [-0.03, 1.03]},
@@ -154,7 +154,7 @@ def redundancy_chart(result: Selection) -> go.Figure:
         showlegend=True,
     )
     named: list[int] = []
-    for at in range(min(len(table), style.MOST_BARS)):
+    for at in range(len(table) if len(table) <= style.MOST_BARS else DEFAULT_TOP):
         crowded = (abs(x[named] - x[at]) < 0.22) & (abs(y[named] - y[at]) < 0.045 * top)
         if not crowded.any():
             named.append(at)

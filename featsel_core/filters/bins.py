@@ -11,7 +11,7 @@ from featsel_core.kernel import kernel
 
 FEW_VALUES = 10  # a number with no more values than this has a group for each
 RARE_ROWS = 5  # a level with fewer rows is pooled, unless it has a tenth of them all
-POOLED = "(rare levels)"
+POOLED = "(other levels)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Groups:
         digits = next(
             d for d in range(4, 18) if len({f"{v:.{d}g}" for v in self.ranges.flat}) == distinct
         )
-        ends = ([f"{float(f'{v:.{digits}g}'):,.15g}" for v in pair] for pair in self.ranges)
+        ends = ([f"{float(f'{v:.{digits}g}'):.15g}" for v in pair] for pair in self.ranges)
         return [low if low == high else f"{low} to {high}" for low, high in ends] + [*self.levels]
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
@@ -48,16 +49,16 @@ $$\chi^2 = \sum \frac{(O-E)^2}{E}$$
 Numbers, a numeric target included, are cut into bins with about equal numbers of rows. Gaps are a
 bin of their own, and levels with under five rows are pooled. Columns are ranked by **p-value**
 (how often an unrelated column would score as high), because $\chi^2$ grows with the number of
-levels. Where some expected count is under five, the p-value is the more cautious of this test's
-and the likelihood-ratio test's.
+levels, which the degrees of freedom (**df**) count. Where some expected count is under five, the
+p-value is the more cautious of this test's and the likelihood-ratio test's.
 
 **Values as counts** is scikit-learn's form. It adds up a number's values in each class, which
 makes sense for counts of words or visits only: for a measurement it depends on the units.
 
 **Default cut.** A false discovery rate of 0.05: about one kept column in twenty may be a fluke.
 
-**Pitfalls.** With many rows a tiny effect is significant: Cramér's V, from 0 to 1, gives its size.
-Bins ignore order, so correlation finds a weak steady trend sooner.
+**Pitfalls.** With many rows a tiny effect is significant: **strength** (Cramér's V, from 0 to 1)
+gives its size. Bins ignore order, so correlation finds a weak steady trend sooner.
 """
 
     form: str = option(
@@ -82,7 +83,7 @@ Bins ignore order, so correlation finds a weak steady trend sooner.
             score=chi_square,
             order_by=-log_p,
             log_p=log_p,
-            columns=columns if self.form == "counts" else columns | {"cramers_v": cramers_v},
+            columns=columns if self.form == "counts" else columns | {"strength": cramers_v},
             notices=_about_counts(data) if self.form == "counts" else [],
         )
         return tested(ranking, data, lambda rows: self._tests(rows)[-1])
@@ -95,8 +96,8 @@ Bins ignore order, so correlation finds a weak steady trend sooner.
             labels = [column]
         else:
             groups = feature_groups(data, j, bins)
-            observed = cross_count(groups.codes, target.codes)
-            expected, labels = expected_counts(observed), groups.labels
+            rows = cross_count(groups.codes, target.codes)
+            observed, expected, labels = rows.astype(float), expected_counts(rows), groups.labels
         classes = target.labels[: observed.shape[1]]
         frames = (pd.DataFrame(table, labels, classes) for table in (observed, expected))
         return Counts(next(frames), next(frames), summed)
@@ -105,7 +106,7 @@ Bins ignore order, so correlation finds a weak steady trend sooner.
         """Four lines: each feature's chi-square, degrees of freedom, Cramér's V and log p."""
         target, bins = self._target(data)
 
-        def test(j: int) -> tuple[Floats, ...]:
+        def test(j: int) -> tuple[ArrayLike, ...]:
             if self._sums_values(data, j):
                 return _counts_test(data.x[:, j], target)
             return independence(cross_count(feature_groups(data, j, bins).codes, target.codes))
@@ -131,10 +132,10 @@ def _class_totals(values: Floats, target: Groups) -> tuple[Floats, Floats]:
     filled = ~np.isnan(values)
     counts = np.where(filled, values - values.min(where=filled, initial=0), 0)
     observed, rows = np.bincount(target.codes, counts), np.bincount(target.codes, filled)
-    return observed, rows * observed.sum() / max(rows.sum(), 1)
+    return observed.astype(float), rows * observed.sum() / max(rows.sum(), 1)
 
 
-def _counts_test(values: Floats, target: Groups) -> tuple[Floats, ...]:
+def _counts_test(values: Floats, target: Groups) -> tuple[ArrayLike, ...]:
     observed, expected = _class_totals(values, target)
     used = expected > 0
     chi_square = ((observed - expected)[used] ** 2 / expected[used]).sum()
@@ -142,7 +143,7 @@ def _counts_test(values: Floats, target: Groups) -> tuple[Floats, ...]:
     if (gaps := np.isnan(values)).any():
         of_gaps = independence(cross_count(gaps.astype(np.int64), target.codes))
         chi_square, df = chi_square + of_gaps.chi_square, df + of_gaps.df
-    return chi_square, df, np.array(np.nan), log_chi_square(chi_square, df)
+    return chi_square, df, np.nan, log_chi_square(chi_square, df)
 
 
 def _about_counts(data: Dataset) -> list[Notice]:

@@ -39,6 +39,10 @@ harm. A number's gaps count too: the score adds what being blank explains to wha
 The **p-value** is how often an unrelated column would score as high. Columns are ranked by it,
 because a category with many levels scores high by luck alone.
 
+In the table, **r** has the sign: with two classes it is positive if the later one in sorted order
+has the higher values. **F** is the test's statistic, **adjusted** is the score less that luck, and
+**gaps p** tests being blank alone.
+
 **Default cut.** A false discovery rate of 0.05: about one kept column in twenty may be a fluke.
 
 **Pitfalls.** It misses U shapes and columns that matter only together, and keeps columns that

@@ -36,7 +36,9 @@ def withheld(data: Dataset) -> Notice:
     return Notice("p_values_withheld", (), message)
 
 
-def without_copies(data: Dataset) -> tuple[Dataset, list[Notice]]:
+def without_copies(
+    data: Dataset, what: str = "The ranks and p-values"
+) -> tuple[Dataset, list[Notice]]:
     """One of each set of copied rows, since a copy is no new evidence."""
     if data.plan.kind != "shuffled":
         return data, []
@@ -45,7 +47,7 @@ def without_copies(data: Dataset) -> tuple[Dataset, list[Notice]]:
         return data, []
     first = np.sort(np.unique(data.plan.unit, return_index=True)[1])
     message = (
-        f"The p-values leave out {counted(len(data.y) - len(first), 'copied row')}, "
+        f"{what} leave out {counted(len(data.y) - len(first), 'copied row')}, "
         "since a copy is no new evidence."
     )
     return data.take(first), [Notice("copies_counted_once", (), message)]

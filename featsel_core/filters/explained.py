@@ -39,25 +39,27 @@ def explained(data: Dataset) -> Explained:
         found = _numbers_by_class(data) if data.classes else _numbers_by_number(data)
     if not data.level_counts.any():
         return found
-    y = data.y if data.classes else _standardised(data.y)
-    ranks = y if data.classes else _standardised(average_ranks(y))
-    free_terms = max(np.count_nonzero(np.bincount(y)) - 1, 1) if data.classes else 1
+    if data.classes:
+        free_terms = max(int(np.count_nonzero(np.bincount(data.y))) - 1, 1)
+    else:
+        free_terms, y, ranks = 1, _standardised(data.y), _standardised(average_ranks(data.y))
 
     def score_category(j: int) -> None:
         if not data.level_counts[j]:
             return
         codes = data.x[:, j].astype(np.int64)
         counts = np.bincount(codes)
-        df = np.count_nonzero(counts) - 1
+        df = int(np.count_nonzero(counts)) - 1
+        found.r[j] = found.f[j] = np.nan
         if data.classes:
-            test = independence(cross_count(codes, y))
-            share, log_p, f = test.cramers_v**2, test.log_p, np.float64(np.nan)
+            test = independence(cross_count(codes, data.y))
+            found.share[j], found.log_p[j] = np.minimum(test.cramers_v**2, 1), test.log_p
         else:
-            share = tested = _between(codes, counts, y)
+            found.share[j] = tested = _between(codes, counts, y)
             if counts[counts > 0].min() < FEW_ROWS:
-                tested = min(share, _between(codes, counts, ranks))
-            log_p, f = log_f_test(tested, df, rows - df - 1), _f(share, df, rows - df - 1)
-        found.share[j], found.log_p[j], found.r[j], found.f[j] = min(share, 1), log_p, np.nan, f
+                tested = min(tested, _between(codes, counts, ranks))
+            found.log_p[j] = log_f_test(tested, df, rows - df - 1)
+            found.f[j] = _f(found.share[j], df, rows - df - 1)
         further = max(df - free_terms, 0)  # by chance they add a chi-square: its mean and two sd
         found.chance[j] = (further + 2 * np.sqrt(2 * further)) / max(rows - 1, 1)
 
@@ -131,13 +133,14 @@ def _with_gaps(
     )
 
 
-def _f(share: Floats, df: Floats, residual_df: Floats) -> Floats:
+def _f(share: Floats, df: Floats | int, residual_df: Floats | int) -> Floats:
     ratio = share / np.maximum(1 - share, LEAST_UNEXPLAINED)
     return np.where((df > 0) & (residual_df > 0), ratio * residual_df / np.maximum(df, 1), np.nan)
 
 
-def _between(codes: Ints, counts: Ints, standardised: Floats) -> Floats:
-    return (np.bincount(codes, standardised) ** 2 / np.maximum(counts, 1)).sum() / len(codes)
+def _between(codes: Ints, counts: Ints, standardised: Floats) -> float:
+    sums = np.bincount(codes, standardised)
+    return min((sums**2 / np.maximum(counts, 1)).sum() / len(codes), 1.0)
 
 
 def _standardised(values: Floats) -> Floats:

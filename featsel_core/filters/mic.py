@@ -77,24 +77,26 @@ matter only together, and keeps columns that repeat each other.
     p_values: bool = False  # no control: a page asks for them once its first chart is up
 
     def rank(self, data: Dataset) -> Ranking:
-        rows, notices = sampled(data, self._row_count(data))
         share = replace(self, p_values=False).seconds(data) / self.seconds(data)
+        data, notices = sampled(data, self._row_count(data))
+        distinct, copies = without_copies(data)
         with work.stage(0, 0.8 * share):
-            scores = self._scores(rows)
+            found = work.each(self._scores, [data, distinct] if copies else [data])
+        mic, judged = found[0].mic, found[-1]
+        chance, count = np.zeros(len(mic)), 5 if len(distinct.y) < 2000 else 2
         with work.stage(0.8 * share, share):
-            chance = np.zeros(len(scores.mic))
-            for j, shuffled in self._shuffled(rows, scores, 5 if len(rows.y) < 2000 else 2).items():
-                chance[scores.stand_in == j] = shuffled.mean()
+            for j, shuffled in self._shuffled(distinct, judged, count).items():
+                chance[judged.stand_in == j] = shuffled.mean()
         ranking = Ranking(
             measure="Maximal information coefficient",
-            score=scores.mic,
-            order_by=np.round((scores.mic - chance) / np.maximum(1 - chance, 1e-9), 12),
-            columns={"chance": chance},
-            details=scores,
-            notices=notices,
+            score=mic,
+            order_by=np.round((judged.mic - chance) / np.maximum(1 - chance, 1e-9), 12),
+            columns={"chance": chance} | ({"without_copies": judged.mic} if copies else {}),
+            details=judged,
+            notices=notices + copies,
         )
         with work.stage(share, 1):
-            return self._tested(ranking, rows) if self.p_values else ranking
+            return self._tested(ranking, distinct) if self.p_values else ranking
 
     def with_p_values(
         self, result: Selection, data: Dataset, progress: work.Progress | None = None
@@ -103,24 +105,21 @@ matter only together, and keeps columns that repeat each other.
         if self.p_values:
             return result
         with work.running(progress):
-            ranking = self._tested(result.ranking, sampled(data, self._row_count(data))[0])
+            distinct = without_copies(sampled(data, self._row_count(data))[0])[0]
+            ranking = self._tested(result.ranking, distinct)
             return Selection.of(replace(self, p_values=True), data, ranking)
 
     def _tested(self, ranking: Ranking, data: Dataset) -> Ranking:
         if not data.plan.independent:
             return replace(ranking, notices=[*ranking.notices, withheld(data)])
-        data, notices = without_copies(data)
-        with work.stage(0, 0.1):
-            scores = self._scores(data) if notices else ranking.details
+        scores: Scores = ranking.details
         count = self._shuffles(len(data.y), scores.kinds)
         log_p, floor = np.zeros((2, len(scores.mic)))
-        with work.stage(0.1, 1):
-            for j, shuffled in self._shuffled(data, scores, count).items():
-                alike = scores.stand_in == j
-                log_p[alike] = simulated_log_p(scores.mic[alike], shuffled)
-                floor[alike] = np.quantile(shuffled, FLOOR)
-        columns = {**ranking.columns, "noise_floor": floor}
-        return replace(ranking, log_p=log_p, columns=columns, notices=[*ranking.notices, *notices])
+        for j, shuffled in self._shuffled(data, scores, count).items():
+            alike = scores.stand_in == j
+            log_p[alike] = simulated_log_p(scores.mic[alike], shuffled)
+            floor[alike] = np.quantile(shuffled, FLOOR)
+        return replace(ranking, log_p=log_p, columns={**ranking.columns, "noise_floor": floor})
 
     def _scores(self, data: Dataset) -> Scores:
         target, varying = self._target(data), np.flatnonzero(data.varies).tolist()
@@ -167,7 +166,7 @@ matter only together, and keeps columns that repeat each other.
         return 8e-5 + 3e-9 * rows * cells + (self.c * cells) ** 2 * (5e-10 + 8e-12 * cells)
 
     def seconds(self, data: Dataset) -> float:
-        kinds = min(len(data.names), 3 + np.count_nonzero(data.level_counts) // 2)  # a guess
+        kinds = min(len(data.names), 3 + int(np.count_nonzero(data.level_counts)) // 2)  # a guess
         testing = self.seconds_for_p_values(data, kinds) if self.p_values else 0
         return 1e-3 + (len(data.names) + 3 * kinds) * self._seconds_each(data) + testing
 

@@ -7,6 +7,9 @@ import numpy as np
 from featsel_core import work
 from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
+from featsel_core.data.design import MOST_LEVELS
+from featsel_core.data.sampling import sampled
+from featsel_core.filters.dependence import without_copies
 from featsel_core.filters.explained import explained
 from featsel_core.filters.mutual_information import MutualInformation
 from featsel_core.filters.tails import LEAST_UNEXPLAINED
@@ -16,6 +19,8 @@ from featsel_core.options import option
 from featsel_core.selection import Method, Ranking
 
 LEAST_REDUNDANCY = 1e-3  # keeps the quotient finite
+SMALL_TABLE = 10_000_000  # cells
+LEAST_ROWS = 5000
 _COLUMNS_A_PICK = 12  # up to this many, one product for all pairs beats one for each pick
 
 
@@ -66,18 +71,24 @@ can be down to luck.
         span=(1, 200),
         limits=(1, 100_000),
     )
+    all_rows: bool = option(
+        False,
+        "Use all rows",
+        "Else redundancy is judged on a sample of a long table of categories.",
+    )
 
     def rank(self, data: Dataset) -> Ranking:
         with work.stage(0, 0.4):
-            relevance = np.round(np.sqrt(self._explained(data)), 10)
+            relevance: Floats = np.sqrt(self._explained(data)).round(10)
         features, waiting = len(relevance), data.varies.copy()
-        associations = Associations.of(data)
+        some, notices = sampled(data, self._row_count(data))
+        associations = Associations.of(some)
         work.report(0.6)
         narrow = features <= _COLUMNS_A_PICK * self.picks
         row = associations.matrix().__getitem__ if narrow else associations.row
 
         odds = relevance**2 / np.maximum(1 - relevance**2, LEAST_UNEXPLAINED)
-        score = (odds if self.scheme == "quotient" else relevance).copy()
+        score: Floats = (odds if self.scheme == "quotient" else relevance).copy()
         total, highest, borrowed, turn = np.zeros((4, features))
         closest, turns = np.full(features, -1), min(self.picks, int(waiting.sum()))
         for picked in range(1, turns + 1):
@@ -98,7 +109,6 @@ can be down to luck.
             work.report(0.6 + 0.4 * picked / turns)
 
         turn[turn == 0] = turns + 1
-        notices = []
         if waiting.any():
             message = f"The first {turns} are picked in turn, and the rest ranked against those."
             notices.append(Notice("picks", (), message))
@@ -120,10 +130,19 @@ can be down to luck.
         """The share of the target's variance that each feature accounts for."""
         if self.relevance == "correlation":
             return explained(data).adjusted
-        return -np.expm1(-2 * np.maximum(MutualInformation().estimates(data), 0))
+        return -np.expm1(-2 * np.maximum(MutualInformation().estimates(without_copies(data)[0]), 0))
+
+    def _row_count(self, data: Dataset) -> int:
+        """How many rows to judge redundancy on: a category takes a column of memory a level."""
+        affordable = max(2 * data.x.size, SMALL_TABLE) // max(_terms(data), 1)
+        return len(data.y) if self.all_rows else min(len(data.y), max(affordable, LEAST_ROWS))
 
     def seconds(self, data: Dataset) -> float:
-        terms = np.clip(data.level_counts - 1, 1, 100).sum()
+        terms = _terms(data)
         products = min(terms, _COLUMNS_A_PICK * self.picks)
         relevance = MutualInformation().seconds(data) if self.relevance == "information" else 0
-        return 2e-3 + relevance + len(data.y) * terms * (8e-9 + 2e-11 * products)
+        return 2e-3 + relevance + self._row_count(data) * terms * (8e-9 + 2e-11 * products)
+
+
+def _terms(data: Dataset) -> int:
+    return int(np.clip(data.level_counts - 1, 1, MOST_LEVELS).sum())

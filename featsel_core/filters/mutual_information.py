@@ -7,6 +7,7 @@ import numpy as np
 from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
 from featsel_core.filters.columns import by_column
+from featsel_core.filters.dependence import without_copies
 from featsel_core.filters.information import information, restricted, variable
 from featsel_core.options import option
 from featsel_core.selection import Method, Ranking
@@ -33,6 +34,7 @@ what its values tell times the share of rows that are filled.
 
 **Pitfalls.** The estimate is noisy: at 500 rows, an unrelated number can score 0.05. It gives no
 direction, misses columns that matter only together, and keeps columns that repeat each other.
+Where rows come in groups, a column that merely tells the groups apart scores high.
 """
 
     neighbours: int = option(
@@ -44,9 +46,15 @@ direction, misses columns that matter only together, and keeps columns that repe
     )
 
     def rank(self, data: Dataset) -> Ranking:
+        # A row's copies would be its nearest neighbours, and make any number look informative.
+        data, notices = without_copies(data, "The scores")
         estimates = self.estimates(data)
-        score = np.maximum(estimates, 0)
-        return Ranking(measure="Mutual information (nats)", score=score, order_by=estimates)
+        return Ranking(
+            measure="Mutual information (nats)",
+            score=np.maximum(estimates, 0),
+            order_by=estimates,
+            notices=notices,
+        )
 
     def estimates(self, data: Dataset) -> Floats:
         """Each feature's estimate, which for an unrelated one is as often below 0 as above."""

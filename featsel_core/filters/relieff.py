@@ -14,6 +14,7 @@ from featsel_core.options import option
 from featsel_core.selection import Method, Ranking
 
 Points = NDArray[np.float32]
+Rows = NDArray[np.int32]
 
 MOST_ROWS = 5000
 GAP_DIFFERENCE = 0.5  # about what two values differ by
@@ -86,7 +87,7 @@ Columns that repeat each other lower each other's scores.
         tasks = min(len(rows), int(self.seconds(data) / _SECONDS_AT_ONCE) + 1)
         sums = np.sum(work.parallel(compare, np.array_split(np.arange(len(rows)), tasks)), axis=0)
         misses, hits = sums[:, 0] / np.where(sums[:, 1] > 0, sums[:, 1], np.nan)
-        score = np.round(np.bincount(owner, misses - hits), 12)
+        score = np.bincount(owner, misses - hits).astype(float).round(12)
         why = "No near rows were found with both like and unlike targets."
         unscored = dict.fromkeys(np.flatnonzero(np.isnan(score)).tolist(), why)
         return Ranking(measure="ReliefF weight", score=score, unscored=unscored, notices=notices)
@@ -138,7 +139,7 @@ def _compare(
     sums, distances = np.zeros((2, 2, width)), np.empty(rows)
     # The last line of each group is for the distance over all coordinates.
     nearest = np.empty((len(sizes), width + 1, k))
-    near = np.empty((len(sizes), width + 1, k), np.int64)
+    near = np.empty((len(sizes), width + 1, k), np.int32)
     for anchor in anchors:
         nearest[:, width] = np.inf
         near[:] = -1
@@ -181,7 +182,7 @@ def _difference(a: np.float32, b: np.float32) -> np.float32:
 
 
 @kernel
-def _insert(nearest: Floats, near: Ints, g: int, j: int, distance: float, row: int) -> None:
+def _insert(nearest: Floats, near: Rows, g: int, j: int, distance: float, row: int) -> None:
     """Put a row into a line that is in order of distance, dropping the furthest."""
     at = nearest.shape[2] - 1
     while at and distance < nearest[g, j, at - 1]:

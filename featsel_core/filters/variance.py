@@ -70,7 +70,7 @@ A number with gaps is ranked by its variance times the share of rows that are fi
         return np.einsum("ij,ij->i", centred, centred) / filled / np.where(span > 0, span, 1) ** 2
 
     def seconds(self, data: Dataset) -> float:
-        return 3e-9 * data.x.size
+        return 1e-3 + 2e-9 * data.x.size + 2e-6 * len(data.names)
 
 
 def _near_constant(data: Dataset) -> Mask:

@@ -47,7 +47,7 @@ def test_negative_values_run_in_both_forms(iris):
 def test_rare_levels_are_pooled():
     frame = pd.DataFrame({"x": [*"ab" * 45, *"cdefg" * 2], "y": np.arange(100) // 50})
     observed = fs.ChiSquare().counts(fs.Dataset(frame, "y"), "x").observed
-    assert observed.sum(axis=1).to_dict() == {"a": 45, "b": 45, "(rare levels)": 10}
+    assert observed.sum(axis=1).to_dict() == {"a": 45, "b": 45, "(other levels)": 10}
 
 
 def test_a_heap_of_equal_values_and_the_gaps_each_get_a_bin():

@@ -6,6 +6,7 @@ from sklearn.feature_selection import f_regression
 
 import featsel_core as fs
 from featsel_core.data.samples import SAMPLES
+from featsel_core.filters import mrmr
 from featsel_core.models.association import Associations, association_matrix
 
 
@@ -47,6 +48,16 @@ def test_few_picks_begin_the_same_order():
     few = fs.MRMR(picks=2).run(data)
     assert few.selected[:3] == fs.MRMR().run(data).selected[:3]
     assert [notice.kind for notice in few.notices] == ["picks"]
+
+
+def test_many_levels_in_many_rows_are_compared_on_a_sample(monkeypatch):
+    monkeypatch.setattr(mrmr, "SMALL_TABLE", 0)
+    monkeypatch.setattr(mrmr, "LEAST_ROWS", 200)
+    data = planted().only(["x0", "x0 banded", "x1"])
+    result = fs.MRMR().run(data)
+    assert [notice.kind for notice in result.notices] == ["sampled"]
+    assert result.selected == ["x0", "x1", "x0 banded"]
+    assert fs.MRMR(all_rows=True).run(data).notices == []
 
 
 def test_association_is_r_the_correlation_ratio_or_cramers_v():

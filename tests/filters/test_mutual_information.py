@@ -55,6 +55,11 @@ def test_units_and_other_columns_change_nothing_where_there_are_ties(iris):
     assert scores(moved).iloc[0] == pytest.approx(scores(frame)["sepal width (cm)"], abs=1e-9)
 
 
+def test_copied_rows_do_not_make_noise_informative():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 4)), columns=list("abcy"))
+    assert scores(pd.concat([frame] * 4, ignore_index=True)).max() < 0.1
+
+
 def test_a_thousand_levels_score_nothing():
     rng = np.random.default_rng(0)
     levels = rng.integers(1000, size=3000)
