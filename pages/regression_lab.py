@@ -29,7 +29,7 @@ else:
         bench = choose_bench(own)
         regressor, slider_place = choose_model()
     with tab:
-        fitted = bench and fit(bench, regressor, slider_place)
+        fitted = fit(bench, regressor, slider_place) if bench else None
         if TABS[title] is predict_tab:
             predict_tab.draw(fitted)
         elif TABS[title] is compare_tab and bench:

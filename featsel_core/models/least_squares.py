@@ -53,20 +53,20 @@ def triangle(terms: Floats, y: Floats, expand: Callable[[Floats], Floats] = np.a
     block = max(1024, 8 * width)
 
     def of_lane(starts: Ints) -> Floats:
-        factor = np.empty((0, width))
+        factor: Floats = np.empty((0, width))
         for done, start in enumerate(starts):
             report(done / len(starts))
             rows, above = slice(start, start + block), len(factor)
             stack = np.empty((above + len(y[rows]), width), order="F")
             stack[:above], stack[above:, 0], stack[above:, -1] = factor, 1.0, y[rows]
             stack[above:, 1:-1] = expand(terms[rows])
-            factor = np.linalg.qr(stack, mode="r")
+            factor = _upper(stack)
         return factor
 
     starts = np.arange(0, len(y), block)
     if len(starts) < 2 * _LANES:
         return of_lane(starts)
-    return np.linalg.qr(np.vstack(parallel(of_lane, np.array_split(starts, _LANES))), mode="r")
+    return _upper(np.vstack(parallel(of_lane, np.array_split(starts, _LANES))))
 
 
 def solve(terms: Floats, y: Floats, expand: Callable[[Floats], Floats] = np.asarray) -> Solution:
@@ -82,6 +82,10 @@ def solve_nested(
     return [_solved(factor[:, [*range(count + 1), -1]], len(y), y.mean()) for count in counts]
 
 
+def _upper(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 def _solved(factor: Floats, rows: int, centre: float) -> Solution:
     columns, response = factor[:, :-1], factor[:, -1]
     if np.count_nonzero(columns.any(axis=0)) > rows:
@@ -89,13 +93,15 @@ def _solved(factor: Floats, rows: int, centre: float) -> Solution:
     kept = _independent(columns)
     aliased, rank = np.setdiff1d(np.arange(columns.shape[1]), kept), len(kept)
     if len(aliased):
-        factor = np.linalg.qr(factor[:, [*kept, *aliased, -1]], mode="r")
+        factor = _upper(factor[:, [*kept, *aliased, -1]])
     solved = solve_triangular(factor[:rank, :rank], factor[:rank, rank:])
     weights = np.zeros(columns.shape[1])
     weights[kept] = solved[:, -1]
     weights[0] += centre
     left = factor[rank:, -1]
-    return Solution(weights, kept, aliased, solved[:, :-1], factor[:rank, :rank], left @ left)
+    return Solution(
+        weights, kept, aliased, solved[:, :-1], factor[:rank, :rank], float(left @ left)
+    )
 
 
 def _shortest(columns: Floats, response: Floats, centre: float) -> Solution:
@@ -103,7 +109,7 @@ def _shortest(columns: Floats, response: Floats, centre: float) -> Solution:
     left = response - columns[:, 1:] @ slopes
     weights = np.append(centre + left[0] / columns[0, 0], slopes)
     none, empty = np.arange(0), np.empty((0, 0))
-    return Solution(weights, none, none, empty, empty, left[1:] @ left[1:])
+    return Solution(weights, none, none, empty, empty, float(left[1:] @ left[1:]))
 
 
 def _independent(columns: Floats) -> Ints:

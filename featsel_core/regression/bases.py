@@ -91,7 +91,7 @@ def products(design: Design, z: Floats, degree: int, interactions: bool) -> tupl
     """All powers, and with `interactions` all products, of 2 to `degree` terms."""
     if degree == 1:
         return ()
-    made = tuple(islice(_products(design, z, degree, interactions), MOST_ADDED_TERMS + 1))
+    made = _products(design, z, degree, interactions)
     remedy = "Lower the degree, turn interactions off" if interactions else "Lower the degree"
     return _limited(made, f"Degree {degree}", remedy)
 
@@ -99,7 +99,7 @@ def products(design: Design, z: Floats, degree: int, interactions: bool) -> tupl
 def _products(design: Design, z: Floats, degree: int, interactions: bool) -> Iterator[Product]:
     highest = _distinct(design, z, degree + 1) - 1  # a power beyond this repeats the lower ones
     usable = np.flatnonzero(highest).tolist()
-    level = [(term,) for term in usable]
+    level: list[tuple[int, ...]] = [(term,) for term in usable]
     for _ in range(1, degree):
         below, level = level, []
         for factors in below:
@@ -113,19 +113,28 @@ def _products(design: Design, z: Floats, degree: int, interactions: bool) -> Ite
 
 def bumps(design: Design, z: Floats, count: int, width: float) -> tuple[Basis, ...]:
     """Up to `count` for each number, closer together where its values are."""
-    made: list[Basis] = []
-    for term, centres in _quantiles(design, z, (np.arange(count) + 0.5) / count, spare=2):
-        gaps = np.gradient(centres) if len(centres) > 1 else np.ones(1)
-        made += [Bump(term, float(c), float(width * g)) for c, g in zip(centres, gaps, strict=True)]
+    if count == 0:
+        return ()
+    made = (
+        Bump(term, float(centre), float(width * gap))
+        for term, centres in _quantiles(design, z, (np.arange(count) + 0.5) / count, spare=2)
+        for centre, gap in zip(
+            centres, np.gradient(centres) if centres[1:].size else [1], strict=True
+        )
+    )
     return _limited(made, f"Using {count} bumps a column", "Use fewer bumps")
 
 
 def bends(design: Design, z: Floats, knots: int) -> tuple[Basis, ...]:
     """A natural cubic spline for each number, with up to `knots` knots at its quantiles."""
-    made: list[Basis] = []
+    if knots == 2:
+        return ()
     edge = 0.25 / knots
-    for term, places in _quantiles(design, z, np.linspace(edge, 1 - edge, knots), spare=0):
-        made += [Bend(term, knot, *places[-2:].tolist()) for knot in places[:-2].tolist()]
+    made = (
+        Bend(term, knot, *places[-2:].tolist())
+        for term, places in _quantiles(design, z, np.linspace(edge, 1 - edge, knots), spare=0)
+        for knot in places[:-2].tolist()
+    )
     return _limited(made, f"Using {knots} knots a column", "Use fewer knots")
 
 
@@ -134,27 +143,28 @@ def _quantiles(
 ) -> Iterator[tuple[int, Floats]]:
     """Each number's distinct quantiles, `spare` fewer at least than it has distinct values."""
     distinct = _distinct(design, z, len(shares) + spare)
-    for term in np.flatnonzero(distinct > 2) if len(shares) else ():
+    for term in np.flatnonzero(distinct > 2):
         places = np.unique(np.quantile(z[:, term], shares, method="inverted_cdf"))
         yield int(term), places[: distinct[term] - spare]
 
 
 def _distinct(design: Design, z: Floats, enough: int) -> Ints:
     """How many values each term has, counted up to `enough`."""
-    counts = 1 + z.any(axis=0)
+    counts = np.where(z.any(axis=0), 2, 1)
     for term in np.flatnonzero(design.holds == VALUE):
         early = len(np.unique(z[:200, term]))
         counts[term] = min(early if early >= enough else len(np.unique(z[:, term])), enough)
     return counts
 
 
-def _limited(made: Sequence[Basis], cause: str, remedy: str) -> tuple[Basis, ...]:
+def _limited(bases: Iterator[Basis], cause: str, remedy: str) -> tuple[Basis, ...]:
+    made = tuple(islice(bases, MOST_ADDED_TERMS + 1))
     if len(made) > MOST_ADDED_TERMS:
         raise DataError(
             f"{cause} would add more than {MOST_ADDED_TERMS:,} terms, which is the limit. "
             f"{remedy} or start from a selection of fewer columns."
         )
-    return tuple(made)
+    return made
 
 
 def _placed(shape: str, term: int, place: float, design: Design) -> str:

@@ -22,18 +22,21 @@ from featsel_core.regression.least_squares import (
     findings,
     fit_linear,
     interactions_option,
-    polynomial_terms,
+    product_count,
 )
 from featsel_core.regression.linear import Linear
 from featsel_core.regression.model import Model
 from featsel_core.regression.regressor import (
     Regressor,
+    number_count,
+    sampled,
     solving_seconds,
     term_count,
     without_inference,
 )
 from featsel_core.work import each, parallel, stage
 
+MOST_ROWS_TRIED = 20_000
 MOST_TERMS_TRIED = 300  # added ones; the search goes past this only for its first curved candidate
 
 
@@ -52,8 +55,8 @@ class Curved(Regressor):
     def bases(self, design: Design, z: Floats, size: int) -> tuple[Basis, ...]: ...
 
     @abstractmethod
-    def terms(self, plain: int, size: int) -> int:
-        """The most terms that it can have, from `plain` ones."""
+    def added(self, data: Dataset, size: int) -> int:
+        """The most terms that it can add, whatever the limit."""
 
     def learn(self, data: Dataset) -> Model:
         design, z = design_matrix(data)
@@ -61,9 +64,12 @@ class Curved(Regressor):
             rule, solution = fit_linear(design, z, data.y, self.bases(design, z, size))
             return self.model(data, rule, **findings(data, rule, solution))
         sizes, limited = self._sizes(design, z)
+        few, label = sampled(data, MOST_ROWS_TRIED), self.options()[self.dial].label
+        if few is not data:
+            message = f"The {label.lower()} was chosen on a sample of {MOST_ROWS_TRIED:,} rows."
+            limited.append(Notice("sampled", (), f"{message} The fit itself uses all of them."))
         with stage(0.0, 0.9):
-            errors = np.array(parallel(lambda s: self._errors(data, s, sizes), data.plan.splits))
-        label = self.options()[self.dial].label
+            errors = np.array(parallel(lambda s: self._errors(few, s, sizes), few.plan.splits))
         curve = Curve(label, np.array(sizes, dtype=float), SQUARED_ERROR, errors[:, :, 1].T)
         size = sizes[curve.within_one_error]
         with stage(0.9, 1.0):
@@ -107,18 +113,22 @@ class Curved(Regressor):
         return each(lambda size: fit_linear(design, z, y, self.bases(design, z, size)), sizes)
 
     def seconds(self, data: Dataset) -> float:
-        plain, size = term_count(data), getattr(self, self.dial)
-        if size is not None:
-            return 0.003 + solving_seconds(len(data.y), self.terms(plain, size))
-        counts = [self.terms(plain, size) for size in self.candidates]
-        tried = counts[:2] + [count for count in counts[2:] if count - plain <= MOST_TERMS_TRIED]
-        return 4 * sum(0.002 + solving_seconds(len(data.y), count) for count in tried)
+        def once(rows: int, added: int) -> float:
+            allowed = added if added <= bases.MOST_ADDED_TERMS else 0
+            return 0.002 + solving_seconds(rows, term_count(data) + allowed)
+
+        if (size := getattr(self, self.dial)) is not None:
+            return once(len(data.y), self.added(data, size))
+        counts = [self.added(data, size) for size in self.candidates]
+        tried = counts[:2] + [count for count in counts[2:] if count <= MOST_TERMS_TRIED]
+        search = sum(once(min(len(data.y), MOST_ROWS_TRIED), count) for count in tried)
+        return 4 * search + once(len(data.y), counts[1])
 
 
 _CHOICE = """
 More terms always lower the error on the rows fitted; held-out error falls and then rises. Left to
 itself it takes the simplest setting whose held-out error is within one standard error of the best.
-At most 1,000 terms are added.
+The choice is made on at most 20,000 rows, and at most 1,000 terms are added.
 """
 
 
@@ -147,8 +157,8 @@ wildly near the edges of the data and beyond them; splines do not.
         solutions = solve_nested(z, y, lambda rows: bases.expanded(rows, made[-1]), counts)
         return [(Linear(design, s.weights, m), s) for s, m in zip(solutions, made, strict=True)]
 
-    def terms(self, plain: int, size: int) -> int:
-        return polynomial_terms(plain, size, self.interactions)
+    def added(self, data: Dataset, size: int) -> int:
+        return product_count(data, size, self.interactions)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -173,8 +183,8 @@ A bump acts only nearby, so a wrinkle in one place does not disturb the fit in a
     def bases(self, design: Design, z: Floats, size: int) -> tuple[Basis, ...]:
         return bases.bumps(design, z, size, self.width)
 
-    def terms(self, plain: int, size: int) -> int:
-        return plain + min(plain * size, bases.MOST_ADDED_TERMS)
+    def added(self, data: Dataset, size: int) -> int:
+        return number_count(data) * size
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -196,5 +206,5 @@ knots are at the column's quantiles. Two knots make a straight line, and each fu
     def bases(self, design: Design, z: Floats, size: int) -> tuple[Basis, ...]:
         return bases.bends(design, z, size)
 
-    def terms(self, plain: int, size: int) -> int:
-        return plain + min(plain * (size - 2), bases.MOST_ADDED_TERMS)
+    def added(self, data: Dataset, size: int) -> int:
+        return number_count(data) * (size - 2)

@@ -65,7 +65,7 @@ class Linear(Part, tag="linear", tag_field="kind"):
 
 
 class Local(Part, tag="local", tag_field="kind"):
-    terms: Annotated[list[Term], Meta(min_length=1)]
+    terms: Annotated[list[Term], Meta(min_length=1, max_length=100)]
     k: Annotated[float, Meta(ge=1e-100, le=1e100)]
     rows: Annotated[list[list[float]], Meta(min_length=1)]  # the terms, and then the target
 

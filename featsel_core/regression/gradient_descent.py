@@ -93,7 +93,8 @@ iteration moves them against its slope: $b \leftarrow b - \alpha\,X^\top (Xb - y
 A small step $\alpha$ is slow. One above $2/L$, where $L$ is the bowl's sharpest curvature,
 overshoots by more each time and *diverges*. Columns in different units stretch the bowl into a
 valley: the step must be tiny to suit its steep sides, and then gets nowhere along its floor.
-Scaling makes the bowl rounder. Left to itself it takes a step of $0.5/L$.
+Scaling makes the bowl rounder. Left to itself it takes a step of $0.5/L$. Every coefficient starts
+at 0, except that with several scaled columns the intercept starts at its known answer, the mean.
 
 The normal equation jumps straight to the bottom. Descent matters for models that have no such
 formula.
@@ -126,7 +127,10 @@ formula.
             best[0] -= best @ mean
         largest = 2 / float(np.linalg.norm(factor, 2)) ** 2
         step = self.step or largest / 4
-        costs, visited, path = _walk(factor, response, step, self.iterations)
+        start = np.zeros(len(best))
+        if self.scaling and len(best) > 2:  # or many similar columns would leave it far behind
+            start[0] = data.y.mean()
+        costs, visited, path = _walk(factor, response, start, step, self.iterations)
         names = [INTERCEPT, *design.terms]
         walk = Descent(
             names, self.scaling, step, largest, costs, visited, path, best, lowest, factor
@@ -146,14 +150,13 @@ formula.
 
 
 def _walk(
-    factor: Floats, response: Floats, step: float, iterations: int
+    factor: Floats, response: Floats, weights: Floats, step: float, iterations: int
 ) -> tuple[Floats, Ints, Floats]:
     """Every cost, and the coefficients at first after each step and then ever more sparsely."""
-    weights = np.zeros(factor.shape[1])
     costs, path, due = list[float](), dict[int, Floats](), 0
     for iteration in range(iterations + 1):
         miss = factor @ weights - response
-        costs.append(miss @ miss / 2)
+        costs.append(float(miss @ miss) / 2)
         last = iteration == iterations or costs[-1] > _RUNAWAY * costs[0]
         if last or iteration == due:
             report(iteration / iterations)

@@ -202,7 +202,7 @@ def leaderboard(
 
 def _note(regressor: Regressor, model: Model) -> str:
     value, label = model.settings[regressor.dial], regressor.options()[regressor.dial].label
-    cautions = ("sampled", "diverged", "too_many_terms")
+    cautions = ("sampled", "diverged", "unfinished", "too_many_terms")
     setting = [] if value is None else [f"{label}: {value:.4g}."]
     return " ".join(setting + [n.message for n in model.notices if n.kind in cautions])
 

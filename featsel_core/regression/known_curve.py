@@ -52,9 +52,9 @@ class TradeOff:
         if degree == self.best:
             return f"Degree {degree} is the best trade: {parts}."
         fault = (
-            "too stiff: the fits agree with each other but miss the truth"
+            "too stiff: even the average fit misses the truth"
             if degree < self.best
-            else "too free: the fits are right on average but each chases its own noise"
+            else "too free: the fits disagree, as each chases its own noise"
         )
         return f"Degree {degree} is {fault} ({parts}). Degree {self.best} does best."
 

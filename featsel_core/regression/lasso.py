@@ -6,7 +6,7 @@ from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.folds import FoldPlan
 from featsel_core.models.lasso import lasso_path
-from featsel_core.models.path import Path
+from featsel_core.models.path import Path, reaching
 from featsel_core.regression.penalised import Penalised, penalty_option
 
 
@@ -30,7 +30,7 @@ category is a term of its own here; the Embedded page keeps or drops a category 
         path = lasso_path(terms, y, plan)
         if self.penalty is None:
             return path
-        return lasso_path(terms, y, plan, self.including_own(path.penalties))
+        return lasso_path(terms, y, plan, reaching(path.penalties, self.penalty))
 
     def seconds(self, data: Dataset) -> float:
         return 2 * super().seconds(data)

@@ -14,7 +14,7 @@ from featsel_core.regression.bases import MOST_ADDED_TERMS, Basis, expanded, pro
 from featsel_core.regression.inference import Inference
 from featsel_core.regression.linear import Linear
 from featsel_core.regression.model import Model
-from featsel_core.regression.regressor import Regressor, solving_seconds, term_count
+from featsel_core.regression.regressor import Regressor, number_count, solving_seconds, term_count
 
 Fit: TypeAlias = tuple[Linear, Solution]
 
@@ -62,14 +62,19 @@ A coefficient describes an association. It does not say what would happen if you
         return self.model(data, rule, **findings(data, rule, solution))
 
     def seconds(self, data: Dataset) -> float:
-        terms = polynomial_terms(term_count(data), self.degree, self.interactions)
+        terms = polynomial_terms(data, self.degree, self.interactions)
         return 0.003 + solving_seconds(len(data.y), terms)
 
 
-def polynomial_terms(terms: int, degree: int, interactions: bool) -> int:
-    """The most terms that a polynomial can have."""
-    full = math.comb(terms + degree, degree) - 1 if interactions else terms * degree
-    return min(full, terms + MOST_ADDED_TERMS)
+def product_count(data: Dataset, degree: int, interactions: bool) -> int:
+    """The most terms that a polynomial can add."""
+    if not interactions:
+        return number_count(data) * (degree - 1)
+    return math.comb(term_count(data) + degree, degree) - 1 - term_count(data)
+
+
+def polynomial_terms(data: Dataset, degree: int, interactions: bool) -> int:
+    return term_count(data) + min(product_count(data, degree, interactions), MOST_ADDED_TERMS)
 
 
 def fit_linear(design: Design, z: Floats, y: Floats, bases: tuple[Basis, ...] = ()) -> Fit:

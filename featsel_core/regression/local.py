@@ -14,7 +14,7 @@ from featsel_core.models.path import SQUARED_ERROR
 from featsel_core.options import option
 from featsel_core.regression.model import Model
 from featsel_core.regression.neighbourhood import Neighbourhood
-from featsel_core.regression.regressor import Regressor, term_count
+from featsel_core.regression.regressor import Regressor, sampled, term_count
 from featsel_core.work import each
 
 MOST_ROWS = 5000
@@ -58,15 +58,14 @@ a sample unless told otherwise.
 
     def learn(self, data: Dataset) -> Model:
         notices, rows = [], len(data.y)
+        data = data if self.all_rows else sampled(data, MOST_ROWS)
         design, z = design_matrix(data)
         if z.shape[1] > MOST_TERMS:
             raise DataError(
                 f"Locally weighted regression takes at most {MOST_TERMS} terms, and this table has "
                 f"{z.shape[1]:,}. Start from a selection of fewer columns, or use ridge."
             )
-        if rows > MOST_ROWS and not self.all_rows:
-            sample = np.sort(data.rng("local").choice(rows, MOST_ROWS, replace=False))
-            data, z = data.take(sample), z[sample]
+        if len(z) < rows:
             message = (
                 f"It uses a sample of {MOST_ROWS:,} of the {rows:,} rows. “Use all rows” is slower."
             )

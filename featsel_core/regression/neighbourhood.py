@@ -65,7 +65,7 @@ class Neighbourhood:
         mean = moments[..., 0, 1:]
         covariance = moments[..., 1:, 1:] - mean[..., :, None] * mean[..., None, :]
         system = covariance[..., :terms, :terms] + self._jitter
-        slopes = np.linalg.solve(system, covariance[..., :terms, terms:])[..., 0]
+        slopes = np.linalg.solve(system, covariance[..., :terms, terms:])[..., 0].astype(float)
         spread = np.sqrt(np.maximum(covariance[..., terms, terms], 0.0))
         return mean[..., :terms], mean[..., terms] + self.y.mean(), slopes, spread
 

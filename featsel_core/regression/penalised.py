@@ -20,7 +20,7 @@ from featsel_core.regression.least_squares import (
 )
 from featsel_core.regression.linear import Linear
 from featsel_core.regression.model import Model
-from featsel_core.regression.regressor import Regressor, solving_seconds, term_count
+from featsel_core.regression.regressor import Regressor, solving_seconds
 from featsel_core.regression.trace import Trace
 
 
@@ -62,9 +62,6 @@ class Penalised(Regressor):
         chosen = {"penalty": path.penalties[at]}
         return self.model(data, rule, chosen=chosen, curve=path.curve, details=trace)
 
-    def including_own(self, penalties: Floats) -> Floats:
-        return penalties if self.penalty is None else np.union1d(penalties, [self.penalty])[::-1]
-
     def seconds(self, data: Dataset) -> float:
-        terms = polynomial_terms(term_count(data), self.degree, self.interactions)
+        terms = polynomial_terms(data, self.degree, self.interactions)
         return 0.01 + solving_seconds(len(data.y), terms) + 1e-9 * min(terms, len(data.y)) ** 3

@@ -107,9 +107,20 @@ def require_numbers(data: Dataset) -> None:
         )
 
 
+def sampled(data: Dataset, rows: int) -> Dataset:
+    """At most that many rows, drawn by the Dataset's seed."""
+    if len(data.y) <= rows:
+        return data
+    return data.take(np.sort(data.rng("sample").choice(len(data.y), rows, replace=False)))
+
+
 def term_count(data: Dataset) -> int:
     """About how many terms the design matrix has."""
     return int(np.clip(data.level_counts - 1, 1, MOST_LEVELS).sum() + np.count_nonzero(data.gaps))
+
+
+def number_count(data: Dataset) -> int:
+    return int(np.sum(data.level_counts == 0))
 
 
 def solving_seconds(rows: int, terms: int) -> float:

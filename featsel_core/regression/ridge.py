@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from featsel_core.arrays import Floats
 from featsel_core.data.folds import FoldPlan
 from featsel_core.models.path import Path
@@ -26,4 +28,5 @@ the lowest held-out error. Shrunken coefficients have no honest p-values.
 
     def path(self, terms: Floats, y: Floats, plan: FoldPlan) -> Path:
         ridge = RidgeFolds.of(terms, y, plan)
-        return ridge.path(self.including_own(ridge.penalties()))
+        own = [] if self.penalty is None else [self.penalty]
+        return ridge.path(np.union1d(ridge.penalties(), own)[::-1])

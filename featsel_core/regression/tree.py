@@ -57,7 +57,7 @@ to itself it takes the depth, up to 10, with the lowest held-out error.
         return fit_tree(data, max_depth=depth, min_leaf=self.min_leaf)
 
     def seconds(self, data: Dataset) -> float:
-        return (1 if self.depth else 3) * (0.005 + 6e-8 * data.x.size)
+        return (1 if self.depth else 3) * (0.005 + 1e-7 * data.x.size)
 
 
 def _errors_by_depth(tree: Tree, x: Floats, y: Floats) -> Floats:

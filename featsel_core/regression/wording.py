@@ -1,6 +1,7 @@
 """A fitted model in plain sentences."""
 
 import numpy as np
+import pandas as pd
 
 from featsel_core.data.design import VALUE
 from featsel_core.messages import counted, listed
@@ -24,13 +25,34 @@ def target_title(model: Model) -> str:
     return f"log({'1 + ' if model.outcome.log_shift else ''}{model.target})"
 
 
+def effects(model: Model) -> pd.DataFrame:
+    """Of a straight model: the standardised coefficients by position, the largest first.
+
+    Where there are intervals, those clear of zero come first and each counts for its size less
+    about three standard errors, so that a large guess from a handful of rows does not lead.
+    """
+    rule = model.rule
+    assert isinstance(rule, Linear)
+    table = pd.DataFrame({"name": rule.design.terms, "effect": rule.weights[1:]})
+    size = table["effect"].abs().to_numpy()
+    order = np.argsort(-size, kind="stable")
+    if model.inference:
+        found = model.inference.columns
+        table["margin"] = margin = (found["high"] - found["low"])[1:] / 2 * rule.design.scale
+        order = np.lexsort((1.5 * margin - size, ~(size > margin)))
+    return table.iloc[order].drop([term - 1 for term in rule.aliased])
+
+
 def strongest_effect(model: Model) -> str:
-    """Of a linear model without basis functions."""
+    """Of a straight model."""
     rule = model.rule
     assert isinstance(rule, Linear)
     if not rule.weights[1:].any():
         return f"No column has any effect: it predicts {number(model.intercept)} for every row."
-    term = int(np.argmax(np.abs(rule.weights[1:])))
+    top = effects(model).iloc[0]
+    if abs(top["effect"]) <= top.get("margin", 0.0):
+        return "No coefficient is clearly different from zero: every interval includes it."
+    term = top.name
     design, value = rule.design, rule.coefficients[term + 1]
     feature = design.schema[design.owner[term]]
     change = f"{number(abs(value))} {'more' if value > 0 else 'less'} {target_title(model)}"

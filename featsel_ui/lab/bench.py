@@ -51,7 +51,8 @@ def choose_bench(own: Dataset) -> Bench | None:
         show.aside(SAMPLES[source].about)
     else:
         data = _retargeted(own, source.removeprefix(COLUMN))
-    return data and _narrowed(data, session.last_selection() if source == TABLE else None)
+    selection = session.last_selection() if source == TABLE else None
+    return _narrowed(data, selection) if data else None
 
 
 def _sources(own: Dataset) -> dict[str, str]:
@@ -113,4 +114,4 @@ def _narrowed(data: Dataset, selection: Selection | None) -> Bench | None:
     few = jobs.result(
         "Taking the columns", frozenset(columns), lambda: data.only(columns), data=data
     )
-    return few and Bench(few)
+    return Bench(few) if few else None

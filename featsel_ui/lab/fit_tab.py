@@ -12,7 +12,7 @@ from featsel_core.charts.regression.descent import bowl_chart, cost_chart
 from featsel_core.charts.regression.fit import coefficient_chart, tuning_chart
 from featsel_core.charts.regression.traces import beside_lasso_chart, trace_chart
 from featsel_core.models.tree import Tree
-from featsel_core.regression import Lasso, LeastSquares, Stagewise, wording
+from featsel_core.regression import Lasso, LeastSquares, Model, Stagewise, wording
 from featsel_core.regression.gradient_descent import Descent
 from featsel_core.regression.linear import Linear
 from featsel_core.regression.trace import Trace
@@ -24,6 +24,7 @@ from featsel_ui.tree_drawing import show_tree
 View: TypeAlias = Callable[[Fitted], None]
 
 _HEADINGS = {
+    "coefficient": ("coefficient", "The change in the prediction for one more unit of the term."),
     "standard_error": ("standard error", "How much the coefficient would vary between samples."),
     "low": ("95% from", "The lower end of the 95% interval."),
     "high": ("95% to", "The upper end of the 95% interval."),
@@ -36,6 +37,11 @@ _SAID_BY_THE_CHART = ("diverged", "unfinished")
 
 def draw(fitted: Fitted) -> None:
     model, key = fitted.model, f"lab.{type(fitted.regressor).__name__}.view"
+    table = None
+    if isinstance(model.rule, Linear):  # first, since the charts use the errors worked out for it
+        table = fitted.bench.job("Making the table", fitted.regressor, lambda: _table(fitted))
+        if table is None:
+            return
     bar = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
     views = _views(fitted, bar)
     view = next(iter(views))
@@ -44,8 +50,8 @@ def draw(fitted: Fitted) -> None:
             view = controls.buttons("View", key, list(views), label_visibility="collapsed")
     views[view](fitted)
     show.notices(n for n in model.notices if view != "Descent" or n.kind not in _SAID_BY_THE_CHART)
-    if isinstance(model.rule, Linear):
-        _table(fitted)
+    if table is not None:
+        _coefficients(model, table)
 
 
 def _views(fitted: Fitted, bar: DeltaGenerator) -> dict[str, View]:
@@ -126,22 +132,22 @@ def _tree(fitted: Fitted) -> None:
     show_tree(tree, fitted.bench.narrowed, "lab.tree")
 
 
-def _table(fitted: Fitted) -> None:
-    bench, model = fitted.bench, fitted.model
+def _table(fitted: Fitted) -> pd.DataFrame:
+    table, bench = fitted.model.table, fitted.bench
+    if isinstance(fitted.model.details, Descent):
+        exact = LeastSquares().fit(bench.data, after=bench.after).table["coefficient"]
+        table.insert(1, "normal equation", exact.to_numpy())
+    return table
 
-    def work() -> pd.DataFrame:
-        table = model.table
-        if isinstance(model.details, Descent):
-            exact = LeastSquares().fit(bench.data, after=bench.after).table["coefficient"]
-            table.insert(1, "normal equation", exact.to_numpy())
-        return table
 
+def _coefficients(model: Model, table: pd.DataFrame) -> None:
     if any(notice.kind == "singular" for notice in model.notices):
+        if (lost := table["coefficient"].isna()).any():
+            show.table(table.loc[lost, ["note"]], alt="The terms that cannot be estimated")
         st.button("Use ridge instead", on_click=settings.put, args=("lab.model", "Ridge"))
-    if (table := bench.job("Making the table", fitted.regressor, work)) is not None:
-        headings = {
-            name: st.column_config.NumberColumn(title, help=about, format="%.4g")
-            for name, (title, about) in _HEADINGS.items()
-        }
-        show.table(table, column_config=headings, alt="The coefficients")
-        show.downloads("Coefficients", table.reset_index, "coefficients")
+    headings = {
+        name: st.column_config.NumberColumn(title, help=about, format="%.5g")
+        for name, (title, about) in _HEADINGS.items()
+    }
+    show.table(table, column_config=headings, alt="The coefficients")
+    show.downloads("Coefficients", table.reset_index, "coefficients")

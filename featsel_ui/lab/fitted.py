@@ -90,7 +90,7 @@ def fit(bench: Bench, regressor: Regressor, place: DeltaGenerator) -> Fitted | N
         return Fitted(bench, regressor, tuned, tuned)
     regressor = replace(regressor, **{name: value})
     model = _fit("Fitting with your setting", bench, regressor)
-    return model and Fitted(bench, regressor, model, tuned)
+    return Fitted(bench, regressor, model, tuned) if model else None
 
 
 def _fit(label: str, bench: Bench, regressor: Regressor) -> Model | None:

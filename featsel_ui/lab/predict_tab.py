@@ -5,7 +5,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from featsel_core.data.reading import read_table
-from featsel_core.messages import DataError, counted, listed
+from featsel_core.messages import DataError, Notice, counted, listed
 from featsel_core.regression import Model, load
 from featsel_core.regression.forecast import Forecast, forecast
 from featsel_core.regression.neighbourhood import Neighbourhood
@@ -14,6 +14,7 @@ from featsel_ui.lab.fitted import Fitted
 
 EXAMPLE_ROWS = 20
 PREVIEW_ROWS = 1000
+MOST_GAP_NOTES = 3
 EXPLANATION = """
 The saved file is plain JSON with all that a prediction needs: the columns and their levels, the
 means that fill gaps, the scales and the coefficients. A tree's file has its questions, and a
@@ -85,8 +86,17 @@ def _predict(model: Model, file: UploadedFile, about: str) -> None:
         show.aside(about)
         return
     show.answer(found.sentence, about)
-    show.notices(found.notices)
+    _irregular(found.notices)
     show.downloads("Predictions", lambda: found.table, "predictions", *found.table.shape)
     show.table(found.table.head(PREVIEW_ROWS), hide_index=True, alt="The predictions")
     if len(found.table) > PREVIEW_ROWS:
         show.aside(f"The first {counted(PREVIEW_ROWS, 'row')} are shown; the download has all.")
+
+
+def _irregular(notices: list[Notice]) -> None:
+    """Gaps are routine, so many of them are folded away; anything else stays in view."""
+    gaps = [notice for notice in notices if notice.kind == "gap"]
+    show.notices(notice for notice in notices if notice.kind != "gap")
+    folded = len(gaps) > MOST_GAP_NOTES
+    with st.expander(f"{len(gaps):,} columns have gaps") if folded else st.container():
+        show.notices(gaps)

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 
 import featsel_core as fs
 from featsel_core.regression import LeastSquares, Polynomial, Subset, inflation, influence, judge
+from featsel_core.regression.wording import strongest_effect
 from tests.regression.tables import dataset, houses, normal, planted
 from tests.tables import real_file
 
@@ -169,3 +170,14 @@ def test_too_many_polynomial_terms_are_refused_with_a_remedy():
         LeastSquares(degree=2).fit(data)
     assert len(LeastSquares(degree=2, interactions=False).fit(data).coefficients) == 120
     assert "too_many_terms" in [notice.kind for notice in Polynomial().fit(data).notices]
+
+
+def test_the_headline_names_a_sure_effect_or_none():
+    frame = planted(100, 2, lambda x: 0.6 * x[:, 0])
+    frame["x002"] = frame.x001 + 0.01 * normal(100, 1, seed=4).x000  # large but unsure coefficients
+    model = LeastSquares().fit(dataset(frame))
+    assert model.table["standardised"].abs().idxmax() != "x000"
+    assert "one more unit of x000" in strongest_effect(model)
+    unrelated = dataset(frame[["x001", "y"]])
+    assert ols(unrelated).fit().pvalues["x001"] > 0.05
+    assert strongest_effect(LeastSquares().fit(unrelated)).startswith("No coefficient")

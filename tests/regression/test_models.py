@@ -132,7 +132,7 @@ def test_training_error_falls_with_degree_and_held_out_error_turns():
 def test_gradient_descent_takes_the_textbook_steps(scaling):
     data = dataset(planted(50, 2, lambda x: x[:, 0]) + 2)
     terms = np.column_stack([np.ones(50), standardised(data) if scaling else data.x])
-    b = np.zeros(3)
+    b = np.array([data.y.mean() if scaling else 0.0, 0, 0])
     for _ in range(7):
         b -= 0.05 * terms.T @ (terms @ b - data.y) / 50
     model = lab.GradientDescent(step=0.05, iterations=7, scaling=scaling).fit(data)
@@ -202,3 +202,10 @@ def test_local_regression_states_its_limits():
     assert len(lab.LocallyWeighted(k=0.2, all_rows=True).fit(long).rule.y) == MOST_ROWS + 500
     with pytest.raises(fs.DataError, match="at most 40 terms"):
         lab.LocallyWeighted().fit(dataset(planted(50, 41, lambda x: x[:, 0])))
+
+
+def test_a_long_table_is_tuned_on_a_sample_and_fitted_whole():
+    data = lab.KnownCurve(shape="bend", rows=21_000).dataset()
+    model = lab.Polynomial().fit(data)
+    assert "sampled" in [notice.kind for notice in model.notices]
+    assert_allclose(model.coefficients, lab.LeastSquares(degree=2).fit(data).coefficients)

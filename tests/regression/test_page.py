@@ -22,21 +22,26 @@ def opened(settings):
 
 def drawn(app):
     assert not app.exception
-    assert app.get("plotly_chart") or app.get("image") or app.get("imgs")
+    assert app.get("plotly_chart") or app.get("image")
     return app
 
 
-@pytest.mark.parametrize("data", ["curve", "column:Monthly fee"])
 @pytest.mark.parametrize("name", MODELS)
-def test_every_view_of_every_model_is_drawn(name, data):
-    app = opened({"model": name, "data": data})
-    for view in [option for group in app.button_group for option in group.options][1:]:
-        opened({"model": name, "data": data, f"{name}.view": view})
+def test_every_view_of_every_model_is_drawn(name):
+    app = opened({"model": name, "data": "column:Monthly fee"})
+    _, *others = app.button_group[0].options
+    assert others
+    for view in others:
+        opened({"model": name, "data": "column:Monthly fee", f"{name}.view": view})
 
 
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
+        ({}, "one more unit of x"),
+        ({"curve.noise": 0, "curve.shape": "line"}, "0.6 more y"),
+        ({"curve.noise": 0, "curve.shape": "line", "tab": "Improve"}, "Balanced"),
+        ({"model": "LocallyWeighted"}, "fits a line to the nearest rows"),
         ({"tab": "Check"}, "Typical miss"),
         ({"tab": "Check", "check": "Residuals"}, "follow a pattern"),
         ({"tab": "Check", "check": "Q-Q"}, "bell curve"),

@@ -20,7 +20,7 @@ from featsel_core.charts.regression.marks import (
 from featsel_core.regression.curved import TrainingError
 from featsel_core.regression.model import Model
 from featsel_core.regression.profile import LocalLine, Profile
-from featsel_core.regression.wording import target_title
+from featsel_core.regression.wording import effects, target_title
 
 MOST_COEFFICIENTS = 10
 MOST_MISSES = 150  # rows, past which a line for each miss would hide the points
@@ -36,9 +36,8 @@ def profile_chart(
     x, y, grid = profile.x, profile.y, profile.grid
     traces = []
     if local:
-        traces.append(
-            points("Rows: the larger, the more weight", x, y, size=5 + 13 * np.sqrt(local.weights))
-        )
+        size = (5 + 13 * np.sqrt(local.weights)) * (1.0 if len(x) <= MOST_MISSES else 0.5)
+        traces.append(points("Rows: the larger, the more weight", x, y, size=size))
     else:
         if len(x) <= MOST_MISSES:
             across = np.column_stack([x, x, x]).ravel()
@@ -74,13 +73,11 @@ def profile_chart(
 
 def coefficient_chart(model: Model) -> go.Figure:
     """Of a linear model without basis functions: the largest effects, on one scale."""
-    table = model.table.iloc[1:].dropna(subset="standardised")
-    top = table.iloc[np.argsort(-table["standardised"].abs().to_numpy(), kind="stable")]
-    top = top.head(MOST_COEFFICIENTS).reset_index()
+    table = effects(model)
+    top = table.head(MOST_COEFFICIENTS).reset_index()
     groups = [("Coefficient", style.KEPT, top)]
-    if "low" in top:
-        clear = (top["low"] > 0) | (top["high"] < 0)
-        top["margin"] = ((top["high"] / top["coefficient"] - 1) * top["standardised"]).abs()
+    if "margin" in top:
+        clear = top["effect"].abs() > top["margin"]
         groups = [
             ("Clearly not zero (95% interval)", style.KEPT, top[clear]),
             ("Could be zero", style.DROPPED, top[~clear]),
@@ -88,12 +85,12 @@ def coefficient_chart(model: Model) -> go.Figure:
     marks = [
         go.Scatter(
             name=name,
-            x=rows["standardised"].to_numpy(),
+            x=rows["effect"].to_numpy(),
             y=rows.index.to_numpy(),
             mode="markers",
             marker={"color": colour, "size": 11},
             error_x={"array": rows["margin"], "color": colour} if "margin" in rows else None,
-            hovertext=[style.text(term) for term in rows["term"]],
+            hovertext=[style.text(term) for term in rows["name"]],
             hovertemplate="%{hovertext}: %{x:.4g}<extra></extra>",
         )
         for name, colour, rows in groups
@@ -103,9 +100,9 @@ def coefficient_chart(model: Model) -> go.Figure:
         x=f"Change in {target_title(model)} for one standard deviation more",
         y=f"Top {len(top)} of {len(table):,} terms" if len(top) < len(table) else "Term",
         xaxis={"zeroline": True, "zerolinecolor": style.GUIDE, "rangemode": "tozero"},
-        yaxis=style.name_axis(top["term"], range=[len(top) - 0.4, -0.6], showgrid=True),
+        yaxis=style.name_axis(top["name"], range=[len(top) - 0.4, -0.6], showgrid=True),
         height=max(170, 100 + 17 * len(top)),
-        showlegend="low" in top,
+        showlegend="margin" in top,
     )
 
 
