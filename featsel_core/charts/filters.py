@@ -35,7 +35,7 @@ def p_value_chart(result: Selection) -> go.Figure:
     powers = powers if reach < _stretched(-100) else [0, -2, -10, *powers[6::2]]
     figure = style.figure(
         _points(table, x, places if named else places + 1, hover, size),
-        x="p-value (further right is less likely to be chance)",
+        x="p-value (surer to the right)",
         y="Column" if named else f"Place among {tested:,} columns",
         xaxis={
             "tickvals": _stretched(np.array(powers)),
@@ -66,7 +66,6 @@ def association_chart(matrix: pd.DataFrame) -> go.Figure:
         hovertext=[[f"{row} and {column}" for column in names] for row in names],
         hovertemplate="%{hovertext}: %{z:.2f}<extra></extra>",
         texttemplate="%{z:.2f}" if len(names) <= MOST_WRITTEN_CELLS else "",
-        textfont={"size": 11},
     )
     return style.figure(
         [heatmap],
@@ -146,7 +145,7 @@ def redundancy_chart(result: Selection) -> go.Figure:
     top = 1.12 * y.max(initial=0.01)
     figure = style.figure(
         _points(table, x, y, hover, 11 if len(table) <= 100 else 6)[::-1],
-        x="Redundancy with earlier picks (0 to 1)",
+        x="Redundancy with earlier picks",
         y="Relevance to the target (0 to 1)",
         xaxis={"range": [-0.03, 1.03]},
         yaxis={"range": [-0.03 * top, top]},

@@ -79,7 +79,7 @@ gives its size. Bins ignore order, so correlation finds a weak steady trend soon
         chi_square, df, cramers_v, log_p = self._tests(data)
         columns = {"df": df.astype(np.int64)}
         ranking = Ranking(
-            measure="Chi-square (the ranks allow for the number of levels)",
+            measure="Chi-square (ranked by p-value)",
             score=chi_square,
             order_by=-log_p,
             log_p=log_p,

@@ -10,7 +10,7 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.messages import Notice, counted
 from featsel_core.selection import Ranking
 
-HARMLESS_COPIES = 1.02  # copies that inflate a test statistic by less than this are left in
+HARMLESS_COPIES = 1.1  # copies that inflate a test statistic by less than this are left in
 
 
 def tested(ranking: Ranking, data: Dataset, test: Callable[[Dataset], Floats]) -> Ranking:
