@@ -11,6 +11,7 @@ from featsel_ui import controls, jobs, shell, show
 
 KINDS: dict[str, type[PCA] | type[LDA]] = {"PCA": PCA, "LDA": LDA}
 MIXES = "Each new axis mixes all the columns. None is dropped: a new row still needs them all."
+MORE_AXES = " There are more axes than columns because levels and gaps vary in their own ways."
 FLATTERING = 0.05  # a gap in accuracy between training and unseen rows that earns a warning
 MOST_ON_A_SLIDER = 100
 
@@ -56,7 +57,8 @@ def _show(found: Components | Discriminants, data: Dataset, name: str, kept: int
         elif title == scree:
             of = "the separation of the classes" if classes else "the variation"
             show.chart(scree_chart(found, kept, of=of), alt=f"Each new axis's share of {of}")
-            show.aside(f"The download holds {found.cumulative.iloc[kept - 1]:.1%} of {of}.")
+            held = f"The download holds {found.cumulative.iloc[kept - 1]:.1%} of {of}."
+            show.aside(held + (MORE_AXES if len(found.shares) > len(data.features) else ""))
             shares = {"Share (%)": found.shares, "Running total (%)": found.cumulative}
             show.table(100 * pd.DataFrame(shares), alt="Each new axis's share")
         else:

@@ -15,7 +15,7 @@ from featsel_core.selection import Selection
 
 MOST_LINES = 40
 MOST_NAMED = 10
-_EARLY = 30  # penalties from the start of a path
+_EARLY = 20  # penalties from the start of a path
 _POWERS_OF_TEN = {"tickformat": "~g", "dtick": 1}
 
 
@@ -56,14 +56,15 @@ def path_chart(
                 hovertemplate=f"{style.text(names[j])}: %{{y:.4g}} at %{{x:.4g}}<extra></extra>",
             )
         )
-    shown = f" (top {len(lines)} of {len(names):,})" if len(lines) < len(names) else ""
     figure = style.figure(
         lines[::-1],
         x=x,
-        y=y + shown,
+        y=y,
         xaxis={"type": "log", **_POWERS_OF_TEN} if log else {},
         yaxis={"zeroline": True},
     )
+    if len(lines) < len(names):
+        figure.update_layout(legend_title_text=f"The top {len(lines)} of {len(names):,} are drawn")
     if chosen is not None:
         figure.add_vline(chosen, line={"color": style.GUIDE, "dash": "dash"})
     return figure
@@ -72,16 +73,21 @@ def path_chart(
 def shrinkage_chart(result: Selection, penalty: float) -> go.Figure:
     """Each column's effect as the penalty grows, for the lasso, ridge or the elastic net."""
     path: Shrinkage = result.details
-    # By size up to the best penalty, not by rank, so that a line keeps its colour as λ moves.
-    weight = np.abs(path.effects[: max(path.curve.best, _EARLY) + 1]).sum(axis=0)
+    # By size up to the usual penalty, not by rank, so that a line keeps its colour as λ moves.
+    weight = np.abs(path.effects[: max(path.curve.within_one_error, _EARLY) + 1]).sum(axis=0)
     order = np.lexsort((-np.abs(path.effects[-1]), -weight))
+    signs = path.directions
+    marked = [
+        f"{name} (size)" if not sign else name
+        for name, sign in zip(path.labels, signs, strict=True)
+    ]
     return path_chart(
         path.penalties,
-        path.effects,
-        path.labels,
+        path.effects * np.where(signs, signs, 1),
+        marked if signs.any() else path.labels,
         penalty,
         x=f"{PENALTY}: stronger to the right",
-        y="Standardised coefficient" if path.signed.any() else MEASURE,
+        y="Standardised coefficient" if signs.any() else MEASURE,
         order=order.tolist(),
         kept=result.table["selected"].loc[result.names].to_numpy(),
     )

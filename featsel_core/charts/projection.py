@@ -9,6 +9,9 @@ from featsel_core.models.projection import Projection
 
 MOST_AXES = 50
 MOST_TERMS = 20
+BINS = 50
+# No cell is clear, so that dark numbers can be read on a dark page too.
+OPAQUE_DIVERGING = [style.DIVERGING[0], [0.5, "#eef0f3"], style.DIVERGING[-1]]
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x")
 
 
@@ -49,9 +52,10 @@ def loadings_chart(projection: Projection, axes: int = 6) -> go.Figure:
         x=list(shown.columns),
         zmin=-1,
         zmax=1,
-        colorscale=style.DIVERGING,
-        colorbar={"title": {"text": "Loading"}, "thickness": 12},
+        colorscale=OPAQUE_DIVERGING,
+        showscale=False,
         texttemplate="%{z:.2f}",
+        textfont={"color": "#10161d"},
         hovertext=[[style.text(name)] * shown.shape[1] for name in shown.index],
         hovertemplate="%{hovertext} with %{x}: %{z:.3f}<extra></extra>",
         xgap=2,
@@ -59,7 +63,7 @@ def loadings_chart(projection: Projection, axes: int = 6) -> go.Figure:
     )
     return style.figure(
         [heatmap],
-        x="New axis",
+        x="Loading on each new axis",
         y=f"Top {len(shown)} of {len(loadings):,}" if len(shown) < len(loadings) else "Column",
         yaxis=style.name_axis(shown.index, autorange="reversed"),
         height=style.bars_height(len(shown)),
@@ -77,7 +81,8 @@ def scores_chart(projection: Projection, data: Dataset, across: str, up: str | N
         scale = {"color": target, "colorscale": "Viridis", "colorbar": {"title": legend}}
         traces = [go.Scatter(x=x, y=y, mode="markers", marker=dots | scale, name="")]
     else:
-        traces = []
+        width = np.ptp(x) / BINS
+        traces, bins = [], {"start": x.min() - width / 2, "end": x.max() + width, "size": width}
         for k in np.unique(target):
             own, name = target == k, style.label(data.classes[k])
             colour = style.SERIES[k % len(style.SERIES)]
@@ -85,7 +90,7 @@ def scores_chart(projection: Projection, data: Dataset, across: str, up: str | N
             traces.append(
                 go.Scatter(name=name, x=x[own], y=y[own], mode="markers", marker=marker)
                 if up
-                else go.Histogram(name=name, x=x[own], marker_color=colour, opacity=0.6, nbinsx=50)
+                else go.Histogram(name=name, x=x[own], marker_color=colour, opacity=0.6, xbins=bins)
             )
 
     def title(axis: str) -> str:

@@ -86,6 +86,17 @@ class Shrinkage:
     def one_error_penalty(self) -> float:
         return float(self.penalties[self.curve.within_one_error])
 
+    @property
+    def directions(self) -> Floats:
+        """What gives each line of `effects` its sign; 0 where it is a size with no direction.
+
+        A number with gaps has its value's direction, if the value counts for more than the gaps.
+        """
+        signs, slopes = self.signed.astype(float), self.slopes.sum(axis=0)
+        mostly_value = 2 * slopes**2 > self.effects[:, self.gappy].sum(axis=0) ** 2
+        signs[self.gappy] = np.sign(slopes) * mostly_value
+        return signs
+
     def nearest(self, penalty: float) -> int:
         return int(np.argmin(np.abs(np.log(self.penalties / penalty))))
 
@@ -145,7 +156,12 @@ class Penalised(Method):
             how = "the strongest, since no model is clearly better than a guess"
         else:
             how = "the strongest whose error is within one standard error of the lowest"
-        return f"λ = {path.penalties[at]:.3g}, {how}"
+        return f"λ = {written(path.penalties[at])}, {how}"
+
+
+def written(penalty: float) -> str:
+    """To three digits: 0.0228 or 6,950."""
+    return f"{float(f'{penalty:.3g}'):,.9g}"
 
 
 def at_penalty(result: Selection, data: Dataset, penalty: float) -> Selection:

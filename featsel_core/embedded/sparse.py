@@ -91,7 +91,7 @@ class Sparse(Penalised):
         passes = 2e-8 * rows * (working + 50 * outputs) + 1e-10 * rows * working * min(
             working, 1200
         )
-        return 0.02 + fits * (passes + 1e-8 * rows * terms * outputs**0.5)
+        return 0.02 + fits * (passes + 1.5e-8 * rows * terms * outputs**0.7)
 
     def _by_feature(self, found: SparsePath, problem: Problem, data: Dataset) -> SparseShrinkage:
         curve, groups, fitted = found.path.curve, problem.groups, found.path.coefficients

@@ -118,12 +118,14 @@ def descend(
                         products += terms
         products += 100 * outputs * terms + 10_000  # about what the rest of a sweep costs
 
+        last_worst = worst
         penalty, worst = assess(beta, gradient, starts, weights, l1, l2)
         rise = penalty - last_penalty
         for k in range(outputs):
             for j in range(terms):
                 rise += (gradient[k, j] + last_gradient[k, j]) * (beta[k, j] - last[k, j]) / 2
-        run = 0 if rise > 1e-14 * penalty or worst <= tolerance else run + 1
+        worse = rise > 0 if abs(rise) > 1e-14 * penalty else worst > last_worst  # lost in rounding
+        run = 0 if worse else run + 1
         momentum, last_penalty = max(run - 1, 0) / (run + 2), penalty
         for k in range(outputs):
             for j in range(terms):

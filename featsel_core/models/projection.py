@@ -144,8 +144,7 @@ def described(
     prefix: str, data: Dataset, design: Design, terms: Floats, weights: Floats, spread: Floats
 ) -> dict[str, Any]:
     """The fields of a Projection. Each axis is turned so that its largest weight is positive."""
-    largest = np.argmax(rounded(np.abs(weights)), axis=0)
-    weights = weights * np.sign(weights[largest, np.arange(len(spread))])
+    weights = weights * [np.sign(axis[np.argmax(rounded(np.abs(axis)))]) for axis in weights.T]
     scores = terms @ weights[:, :LEADING]
     loadings = terms.T @ scores / (len(terms) * scores.std(axis=0))
     axes, names = [f"{prefix}{k + 1}" for k in range(len(spread))], pd.Index(design.terms)

@@ -7,7 +7,7 @@ import streamlit as st
 from featsel_core.charts.curve import curve_chart
 from featsel_core.charts.path import penalty_curve_chart, shrinkage_chart
 from featsel_core.data.dataset import Dataset
-from featsel_core.embedded.penalised import Penalised, at_penalty
+from featsel_core.embedded.penalised import Penalised, at_penalty, written
 from featsel_core.embedded.ridge import Ridge
 from featsel_core.selection import Selection
 from featsel_ui import controls, settings, show
@@ -36,7 +36,7 @@ def penalty(result: Selection, data: Dataset) -> Selection:
         settings.put(key, to, chosen)
 
     bound = controls.bound(key, value, move)
-    st.select_slider("Penalty λ", stops, value, "{:.3g}".format, help=PENALTY_HELP, **bound)
+    st.select_slider("Penalty λ", stops, value, written, help=PENALTY_HELP, **bound)
     if value == chosen:
         return result
     st.button("Back to the chosen λ", on_click=move, args=(chosen,), icon=":material/undo:")
@@ -46,16 +46,17 @@ def penalty(result: Selection, data: Dataset) -> Selection:
 @view("Coefficient paths", of=Penalised, place=-1)
 def paths(result: Selection, data: Dataset) -> None:
     show.chart(shrinkage_chart(result, _in_use(result)), alt="Each column's effect at each penalty")
-    several = (
-        " A column with several coefficients (for its levels, its gaps or the classes) is drawn by "
-        "their joint size, which has no direction."
-    )
-    upward = f" Above zero, it favours “{data.classes[1]}”." if len(data.classes) == 2 else ""
-    show.aside(
-        "Each line is a column: the further from zero, the more the model relies on it."
-        f"{upward} The upright line is the penalty in use, and grey columns are dropped."
-        + ("" if result.details.signed.all() else several)
-    )
+    words = ["Each line is a column: the further from zero, the more the model relies on it."]
+    directions = result.details.directions
+    if len(data.classes) == 2 and directions.any():
+        words.append(f"Above zero, higher values favour “{data.classes[1]}”.")
+    words.append("The upright line is the penalty in use, and grey columns are dropped.")
+    if not directions.all():
+        words.append(
+            "A size sums up several coefficients (for levels, gaps or classes), so it has no "
+            "direction."
+        )
+    show.aside(" ".join(words))
 
 
 @view("Choosing λ", of=Penalised)
@@ -63,9 +64,9 @@ def choosing(result: Selection, data: Dataset) -> None:
     path = result.details
     show.chart(penalty_curve_chart(path, _in_use(result)), alt="Held-out error at each penalty")
     show.aside(
-        f"The error on held-out rows is lowest at λ = {path.best_penalty:.3g}. Up to "
-        f"λ = {path.one_error_penalty:.3g} it is within one standard error of that: too close to "
-        f"tell apart, from a simpler model. {GUIDED}"
+        f"The error on held-out rows is lowest at λ = {written(path.best_penalty)}. Up to "
+        f"λ = {written(path.one_error_penalty)} it is within one standard error of that: too "
+        f"close to tell apart, from a simpler model. {GUIDED}"
     )
 
 

@@ -15,7 +15,7 @@ def test_the_penalty_slider_takes_coefficients_to_zero_and_back(app):
     app.open("embedded", sample="diabetes")
     chosen = kept(app)
     assert app.charts() == 1
-    assert 0 < kept(app.slide("Penalty", 12)) < chosen
+    assert 0 < kept(app.slide("Penalty", 20)) < chosen
     assert "as you set it" in app.answer
     assert kept(app.click("Back to the chosen")) == chosen
     assert app.tab("Choosing").charts() == 1

@@ -92,7 +92,9 @@ def test_a_number_with_gaps_keeps_its_direction(method):
     values = frame["x1"].mask(gaps)
     filled = values.fillna(values.mean())
     data = dataset(frame.assign(x1=values, y=frame["x0"] - 2 * filled + 3 * gaps))
-    row = type(method)(penalty=1e-7).run(data).table.loc["x1"]
+    result = type(method)(penalty=1e-7).run(data)
+    row = result.table.loc["x1"]
+    assert list(result.details.directions) == [1, -1]
     assert row["coefficient"] == pytest.approx(-2 * filled.std(ddof=0), abs=1e-4)
     assert row["score"] == pytest.approx(np.std(3 * gaps - 2 * filled), abs=1e-4)
 
