@@ -132,7 +132,8 @@ def _option(option: Option, key: str, default: Any, columns: Sequence[str]) -> A
         st.number_input(label, low, high, None, **_bind(key, value, None), **style)  # type: ignore[call-overload]
         return value
     if option.log:
-        return type(low)(stops(label, key, log_stops(low, high), default, help=help))
+        values = [type(low)(value) for value in log_stops(low, high)]
+        return type(low)(stops(label, key, values, default, help=help))
     return slider(label, key, low, high, type(low)(default), help=help)
 
 

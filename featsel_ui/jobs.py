@@ -33,7 +33,8 @@ class _Shelf:
         """The job under `key`, now watched by `new`'s visitor; `new` is started if there is none."""
         with self.lock:
             found = self.jobs.pop(key, new)
-            job = self.jobs[key] = new if found.cancelled else found
+            failed_another = found.error and new.visitor not in found.watchers
+            job = self.jobs[key] = new if found.cancelled or failed_another else found
             job.watchers.add(new.visitor)
             if job is new:
                 _scheduler.submit(job)
@@ -47,16 +48,16 @@ class _Shelf:
 class _Visitor:
     name: object = field(default_factory=object)  # a job holds this, and so none of the results
     shelf: _Shelf = field(default_factory=lambda: _Shelf(30))
-    watching: dict[str, Job] = field(default_factory=dict)  # by label
+    watching: dict[str, Job] = field(default_factory=dict)  # by slot
     cancelled: set[Hashable] = field(default_factory=set)
 
-    def stop(self, label: str) -> None:
-        if job := self.watching.pop(label, None):
+    def stop(self, slot: str) -> None:
+        if job := self.watching.pop(slot, None):
             _scheduler.leave(job, self.name)
 
     def leave(self) -> None:
-        for label in list(self.watching):
-            self.stop(label)
+        for slot in list(self.watching):
+            self.stop(slot)
         self.shelf.jobs.clear()
 
 
@@ -79,15 +80,17 @@ def result(
     shared: bool | None = None,
     partial: Callable[[Any], object] | None = None,
     patient: bool = True,
+    slot: str | None = None,
 ) -> T | None:
     """What `work` gives, or None while this shows progress or a refusal in its place.
 
-    `label`, `key` and `data` together say what is computed; asking under the same label for
-    something else stops the earlier job. `work` must not call Streamlit. `seconds` is an estimate.
+    `label`, `key` and `data` together say what is computed; asking for something else in the same
+    `slot`, by default the label, stops the earlier job. `work` must not call Streamlit.
+    `seconds` is an estimate. Unless `patient`, the page does not wait even for a light job.
     A result on a sample is shared by all visitors: pass `shared=False` if the work uses anything
     else that this visitor gave. `partial` draws whatever the job last passed to `publish`.
     """
-    visitor, key = _visitor(), (label, key, data and data.digest)
+    visitor, key, slot = _visitor(), (label, key, data and data.digest), slot or label
     if data and (megabytes := COPIES_OF_TABLE * data.x.nbytes / 1e6) > MEMORY_MEGABYTES:
         show.problem(
             f"This would need about {megabytes:,.0f} MB, and this server allows "
@@ -101,13 +104,14 @@ def result(
 
     shared = settings.get("file", None) is None if shared is None else shared
     job = (_samples if shared else visitor.shelf).job(key, Job(work, seconds, visitor.name))
-    if visitor.watching.get(label) is not job:
-        visitor.stop(label)
-        visitor.watching[label] = job
+    if visitor.watching.get(slot) is not job:
+        visitor.stop(slot)
+        visitor.watching[slot] = job
     if not job.ended.wait(PATIENCE_SECONDS if patient and not job.heavy else 0):
-        _watch(label, key, job, partial)
+        _watch(label, slot, key, job, partial)
         return None
-    del visitor.watching[label]
+    if job.cancelled:  # by a run of this page that was being replaced
+        st.rerun()
     if job.error:
         show.problem(job.error)
     return job.value
@@ -118,7 +122,9 @@ def drop_all() -> None:
     _visitor().leave()
 
 
-def _watch(label: str, key: Hashable, job: Job, partial: Callable[[Any], object] | None) -> None:
+def _watch(
+    label: str, slot: str, key: Hashable, job: Job, partial: Callable[[Any], object] | None
+) -> None:
     @st.fragment(run_every=POLL_SECONDS)
     def progress() -> None:
         if job.ended.is_set():
@@ -127,7 +133,7 @@ def _watch(label: str, key: Hashable, job: Job, partial: Callable[[Any], object]
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.text(f"{label}: {_status(job)}", width="stretch")
                 if st.button("Cancel", f"cancel.{label}"):
-                    _visitor().stop(label)
+                    _visitor().stop(slot)
                     _visitor().cancelled.add(key)
                     st.rerun()
             st.progress(job.done)

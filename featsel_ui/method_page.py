@@ -38,7 +38,14 @@ def method_page(family: Family, purpose: str) -> None:
 
 def _run(method: Method, data: Dataset) -> Selection | None:
     seconds = method.seconds(data)
-    result = jobs.result(method.title, method, lambda: method.run(data), data=data, seconds=seconds)
+    result = jobs.result(
+        method.title,
+        method,
+        lambda: method.run(data),
+        data=data,
+        seconds=seconds,
+        slot=method.family,
+    )
     for part in views.parts("refinement", result) if result else ():
         result = _refined(part, result, data)
     return result
@@ -70,6 +77,8 @@ def _show(result: Selection, data: Dataset) -> None:
 def _table(result: Selection) -> None:
     table = ranking(result.table)
     headings = {name: HEADINGS.get(name, name[0].upper() + name[1:]) for name in table}
+    if "p" in table and (table["p"] == 0).any():  # too small for a float
+        headings |= {"p": None, "log10_p": "p-value, as a power of ten"}
     shown = {name: title.replace("_", " ") for name, title in headings.items() if title}
     show.table(
         table[list(shown)].rename(columns=shown),

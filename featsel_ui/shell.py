@@ -28,7 +28,6 @@ def run() -> None:
     pages = [
         st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:")
         for name, (title, icon) in PAGES.items()
-        if Path(__file__).parents[1].joinpath(f"pages/{name}.py").exists()
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Feature Selection Lab")

@@ -29,7 +29,11 @@ def of_selection(result: Selection, data: Dataset, charts: Mapping[str, Sequence
 
 def of_comparison(answer: Comparison, data: Dataset) -> None:
     _downloads(answer, answer.features, answer.recommended, data, {})
-    _test_file(answer.recommended, data, {"metric": answer.metric, "focus": answer.focus})
+    _test_file(
+        answer.recommended,
+        data,
+        {"metric": answer.metric, "model": answer.model, "focus": answer.focus},
+    )
 
 
 def _downloads(

@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[2]
 CHROMIUM = os.environ.get("CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
-PATIENCE_MS = 120_000
+PATIENCE_MS = 90_000
 PROJECTOR, PHONE = (1280, 720), (390, 844)
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py")
 
@@ -105,7 +105,8 @@ class App:
             arg=quiet_ms,
             polling=50,
         )
-        assert not self.page.get_by_test_id("stException").count(), "the page raised an exception"
+        raised = self.page.get_by_test_id("stException").all_inner_texts()
+        assert not raised, raised[0]
         return self
 
     def go(self, title):
@@ -143,7 +144,7 @@ class App:
     def download(self, name, menu=None):
         """The bytes behind the button `name`, which is inside the pop-up `menu` if one is given."""
         if menu:
-            self.page.get_by_role("button", name=menu).first.click()
+            self.page.get_by_test_id("stPopoverButton").filter(has_text=menu).first.click()
         with self.page.expect_download() as download:
             self.page.get_by_role("button", name=name).locator("visible=true").last.click()
         if menu:
