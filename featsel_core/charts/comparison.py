@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from featsel_core.charts import style
 from featsel_core.compare.answer import Comparison
 from featsel_core.compare.effects import Effect
+from featsel_core.compare.metrics import METRICS
 
 MOST_EFFECTS = 12
 SYMBOLS = {"filter": "square", "wrapper": "diamond", "embedded": "triangle-up"}
@@ -15,8 +16,7 @@ def comparison_charts(answer: Comparison) -> dict[str, go.Figure]:
     """Every chart by its title, which is plain text; the main one first."""
     charts = {"What matters most": importance_chart(answer)} if answer.recommended else {}
     charts["Score against the number of columns"] = size_chart(answer)
-    if answer.selections:
-        charts["How each method ranks each column"] = grid_chart(answer)
+    charts["How each method ranks each column"] = grid_chart(answer)
     for name in answer.recommended[:MOST_EFFECTS]:
         charts[f"Effect of {name}"] = effect_chart(answer.effects[name])
     return charts
@@ -117,11 +117,10 @@ def size_chart(answer: Comparison) -> go.Figure:
         trace("Recommended", len(answer.recommended), answer.score, "markers", marker=ring),
     ]
     ticks = [0, *(lead * 10**power for power in range(6) for lead in (1, 2, 5))]
-    title = answer.metric_title
     return style.figure(
         traces,
         x="Columns kept",
-        y=f"{title[0].upper()}{title[1:]}",
+        y=METRICS[answer.metric].heading,
         xaxis={"tickvals": np.log1p(ticks), "ticktext": [f"{tick:,}" for tick in ticks]},
         height=440,
     )

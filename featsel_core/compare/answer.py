@@ -125,12 +125,17 @@ class Comparison:
     @property
     def sentence(self) -> str:
         kept, total = self.recommended, len(self.features)
-        if not kept:
-            return "No column predicts the target."
         score, margin, everything, guessing = (
             METRICS[self.metric].written(value, self.margin)
             for value in (self.score, self.margin, self.score_of_all, self.baseline)
         )
+        if not kept and self._all_beat_guessing:
+            return (
+                f"No column can be singled out, but all {total:,} together give "
+                f"{self.metric_title} {everything}, and guessing {guessing}."
+            )
+        if not kept:
+            return "No column predicts the target."
         expect = f"Expect {self.metric_title} {score} ± {margin}"
         if len(kept) == total:
             which = "the one column" if total == 1 else f"all {total:,} columns"
@@ -145,15 +150,21 @@ class Comparison:
         """What the sentence's terms mean, and where its figures come from."""
         if not self.recommended:
             return (
-                "On rows held out from the search, nothing did reliably better than guessing. "
+                "On rows held out from the search, no choice of columns reliably beat guessing. "
                 f"A weak effect can hide in {counted(len(self.data.y), 'row')}; more may show it."
             )
-        title = self.metric_title
-        meaning = METRICS[self.metric].meaning.format(focus=f"{self.data.target} = {self.focus}")
+        metric = METRICS[self.metric]
+        meaning = metric.meaning.format(focus=f"{self.data.target} = {self.focus}")
         return (
-            f"{title[0].upper()}{title[1:]} is {meaning}. It was measured on rows that took no "
+            f"{metric.heading} is {meaning}. It was measured on rows that took no "
             "part in choosing the columns, and ± is the range that holds about 19 times in 20."
         )
+
+    @cached_property
+    def _all_beat_guessing(self) -> bool:
+        lead = self.score_of_all - self.baseline
+        lead *= 1 if METRICS[self.metric].higher_is_better else -1
+        return lead > self._scorer.margin(self.findings.everything)
 
     @cached_property
     def _scorer(self) -> Scorer:

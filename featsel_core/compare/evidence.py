@@ -11,13 +11,14 @@ rows that lean on each other, outliers and the noise of refitting trees.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
-from featsel_core.arrays import Floats, Ints
+from featsel_core.arrays import Floats
 from featsel_core.compare.judges import LINEAR, Bench, Judge
 
 FALSE_DISCOVERIES = 0.01
 LOOSEST_LEVEL = 0.05
+HIGHEST_Z = 3.3  # for the ratio when rows are independent, where the gain is the real test
 FEWEST_DEGREES = 10  # of freedom: with fewer, nothing could ever pass
 EXACT = 1e-9  # of the target's variance: a smaller error is rounding
 
@@ -30,22 +31,37 @@ class Evidence:
 
     def favours(self, larger: list[str], smaller: list[str]) -> bool:
         """Whether `larger` predicts enough better than `smaller` to pay for its extra columns."""
-        before, after = (self.bench.losses(self.judge, columns) for columns in (smaller, larger))
-        z = self._critical(np.arange(len(smaller), len(larger)) + 1)
-        saved, error = (before - after).sum(), self.bench.held.error_of_sum(before - after)
-        # Trees differ from fit to fit by luck alone, so they are not forgiven the 1.
-        clear = saved > error * np.linalg.norm(z / 2 - (self.judge == LINEAR) / z)
-        return bool(clear and self._gain(before, after, len(larger)) > np.sum(z**2 / 2 - 1))
-
-    def _critical(self, k: Ints) -> Floats:
+        k = np.arange(len(smaller), len(larger)) + 1
         level = FALSE_DISCOVERIES * k / (self.candidates + 1 - k * (1 - FALSE_DISCOVERIES))
-        freedom = max(self.bench.held.clusters - 1, FEWEST_DEGREES)
-        return -stdtrit(freedom, np.minimum(level, LOOSEST_LEVEL) / 2)
+        tails = np.minimum(level, LOOSEST_LEVEL) / 2
+        price, z = np.sum(ndtri(tails) ** 2 / 2 - 1), self._critical(tails)
 
-    def _gain(self, before: Floats, after: Floats, size: int) -> float:
-        """In log likelihood; for a number, that of normal errors."""
-        data = self.bench.data
-        if data.classes:
-            return float((before - after).sum())
-        floor = EXACT * data.y.var()
-        return (len(after) - size) / 2 * np.log((before.mean() + floor) / (after.mean() + floor))
+        def passes(judge: Judge) -> bool:
+            before, after = (self.bench.losses(judge, columns) for columns in (smaller, larger))
+            # Trees differ from fit to fit by luck alone, so they are not forgiven the 1.
+            ratio = np.linalg.norm(z / 2 - (judge == LINEAR) / z)
+            return self.is_better(after, before, price, float(ratio), len(larger))
+
+        # That luck can hide a faint, steady effect, for which a linear model may vouch.
+        before, after = (self.bench.losses(self.judge, columns) for columns in (smaller, larger))
+        return bool(after.sum() < before.sum()) and (passes(self.judge) or passes(LINEAR))
+
+    def is_better(
+        self, after: Floats, before: Floats, gain: float, errors: float, size: int = 0
+    ) -> bool:
+        """Whether the rows' losses fall by `gain` in log likelihood, and by that many errors.
+
+        `size` is the number of columns that were searched for to get `after`.
+        """
+        data, saved = self.bench.data, before - after
+        gained = saved.sum()
+        if not data.classes:  # the likelihood of normal errors
+            floor = EXACT * data.y.var() or 1.0
+            shrinkage = (before.mean() + floor) / (after.mean() + floor)
+            gained = max(len(after) - size, 1) / 2 * np.log(shrinkage)
+        return bool(gained > gain and saved.sum() > errors * self.bench.held.error_of_sum(saved))
+
+    def _critical(self, tails: Floats) -> Floats:
+        if self.bench.data.plan.independent:
+            return np.minimum(-ndtri(tails), HIGHEST_Z)
+        return -stdtrit(max(self.bench.held.clusters - 1, FEWEST_DEGREES), tails)

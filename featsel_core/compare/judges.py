@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal, TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from featsel_core import work
 from featsel_core.arrays import Floats
@@ -83,18 +84,16 @@ class Bench:
     def losses(self, judge: Judge, columns: list[str]) -> Floats:
         return row_losses(self.held.y, self.predictions(judge, columns))
 
-    def importance(self, judge: Judge, columns: list[str], repeats: int = 1) -> dict[str, float]:
-        """How much the held-out loss rises when each column is shuffled, the largest first."""
+    def rises(self, fold: int, judge: Judge, columns: list[str], repeats: int = 1) -> pd.Series:
+        """How much a fold's held-out loss rises when each column is shuffled."""
+        train, test = self._split(fold, columns)
+        rises = loss_rises(judge.fit(train), test, repeats) if columns else []
+        return pd.Series(rises, train.names, dtype=float)
 
-        def rises(fold: int) -> Floats:
-            train, test = self._split(fold, columns)
-            return loss_rises(judge.fit(train), test, repeats) * len(test.y)
-
-        if not columns:
-            return {}
-        rise = np.sum(work.each(rises, self.folds), axis=0) / len(self.held.y)
-        names = self.data.only(columns).names
-        return {names[j]: float(rise[j]) for j in np.argsort(-rise, kind="stable")}
+    def importance(self, judge: Judge, columns: list[str], repeats: int = 1) -> pd.Series:
+        """The mean of `rises` over the folds, the largest first."""
+        rises = work.each(lambda fold: self.rises(fold, judge, columns, repeats), self.folds)
+        return (sum(rises) / len(rises)).sort_values(ascending=False, kind="stable")
 
     def best_judge(self, columns: list[str], kind: str | None = None) -> Judge:
         """The best model of `kind`, or of any: the linear one unless trees beat it by an error."""

@@ -30,6 +30,10 @@ class Metric:
     is_share: bool = True  # from 0 to 1
     percent: bool = False
 
+    @property
+    def heading(self) -> str:
+        return self.title[0].upper() + self.title[1:]
+
     def written(self, value: float, margin: float = 0.0) -> str:
         """To the precision that `margin` supports."""
         if np.isnan(value):

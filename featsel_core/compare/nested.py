@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from featsel_core import work
 from featsel_core.arrays import Floats
@@ -23,6 +24,7 @@ from featsel_core.models.scoring import row_losses
 from featsel_core.selection import Selection
 
 LONGEST_CURVE = 64
+SHUFFLES = 3
 
 
 class Rounds:
@@ -92,13 +94,20 @@ class Rounds:
         with work.stage(0.7, 0.9):
             everything = self._with_all_columns(final.judge)
         with work.stage(0.9, 0.97):
-            importance = self.bench.importance(final.judge, kept, repeats=3)
+            importance = self._importance(kept, advice)
         with work.stage(0.97, 0.97):
             selections = [by_round[0] for by_round in self._selections.values()]
             columns = verdicts(self.data, importance, [a.columns for a in advice[1:]], selections)
         by_size = dict(zip(sizes, curve, strict=True))
         return Findings(
-            held, entries, list(importance), final.judge, predictions, everything, by_size, columns
+            held,
+            entries,
+            list(importance.index),
+            final.judge,
+            predictions,
+            everything,
+            by_size,
+            columns,
         )
 
     def _rows(self, at: int) -> Dataset:
@@ -117,6 +126,18 @@ class Rounds:
         )
         tries = work.each(lambda one: self._predict([one] * folds, [names] * folds), list(judges))
         return min(tries, key=self._loss)
+
+    def _importance(self, kept: list[str], advice: Sequence[Advice]) -> pd.Series:
+        """Summed over the rounds, so that a column that few of them keep counts for less."""
+
+        def rises(at: int) -> pd.Series:
+            judge, columns = advice[at].judge, advice[at].columns
+            if not at:
+                return self.bench.importance(judge, kept, SHUFFLES)
+            return self.bench.rises(at - 1, judge, columns, SHUFFLES).reindex(kept, fill_value=0.0)
+
+        total = sum(work.parallel(rises, self._rounds)) if kept else pd.Series([], dtype=float)
+        return total.sort_values(ascending=False, kind="stable")
 
     def _loss(self, predicted: Floats) -> float:
         return float(row_losses(self.bench.held.y, predicted).sum())

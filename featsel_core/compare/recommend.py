@@ -22,7 +22,9 @@ ROWS_A_COLUMN = 3
 STEP = 1.35  # from one size that is tried to the next
 SECOND_CHANCES = 4  # for trees; a linear model is cheap enough to give every column one
 HEAVY_TAILS = 8  # kurtosis; a normal distribution has 3
-CLEARLY = 2.5  # standard errors
+# By how much all columns must be ahead, in log likelihood and in standard errors, for more to join.
+SHORTFALL = (1.0, 0.5)
+ANY_SIGNAL = (3.0, 1.0)  # when none has been kept
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ def recommend(bench: Bench, selections: Sequence[Selection]) -> Advice:
     with work.stage(0.0, 0.2):
         evidence = Evidence(search, search.best_judge(pool), len(data.names))
     with work.stage(0.2, 0.25):
-        pool = list(search.importance(evidence.judge, pool))
+        pool = list(search.importance(evidence.judge, pool).index)
     with work.stage(0.25, 0.55):
         kept = _best_start(evidence, pool, selections)
         if kept:  # the model that best bears the pool's noise need not suit what is left
@@ -137,11 +139,12 @@ def _not_below_all(evidence: Evidence, kept: list[str], others: list[str]) -> li
     """
     bench, judge = evidence.bench, evidence.judge
     names = bench.data.names
-    everything = bench.losses(judge if len(names) <= LARGEST_POOL else LINEAR, names)
-    lost = bench.losses(judge, kept) - everything
-    error = bench.held.error_of_sum(lost)
-    if lost.sum() <= error * (1 if kept else CLEARLY):
+    rivals = [LINEAR, judge] if len(names) <= LARGEST_POOL else [LINEAR]
+    everything = min((bench.losses(rival, names) for rival in rivals), key=np.sum)
+    losses = bench.losses(judge, kept)
+    if not evidence.is_better(everything, losses, *(SHORTFALL if kept else ANY_SIGNAL)):
         return kept
+    error = bench.held.error_of_sum(losses - everything)
     for start, end in pairwise([0, *ladder(len(others), STEP)]):
         loss, more = bench.losses(judge, kept).sum(), kept + others[start:end]
         if loss <= everything.sum() + error / 2:

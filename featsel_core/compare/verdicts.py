@@ -1,6 +1,6 @@
 """A verdict on each column, with the evidence for it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from featsel_core import registry
 from featsel_core.compare.recommend import consensus
 from featsel_core.data.dataset import Dataset
+from featsel_core.messages import counted
 from featsel_core.models.association import Associations
 from featsel_core.selection import Selection
 
@@ -18,14 +19,15 @@ LINKED = 0.2  # and this strong if it is also related to the target
 
 def verdicts(
     data: Dataset,
-    importance: Mapping[str, float],
+    importance: pd.Series,
     fold_advice: Sequence[Sequence[str]],
     selections: Sequence[Selection],
 ) -> pd.DataFrame:
     """A row a feature, in the user's order. `importance` has the kept columns, in their order."""
-    kept, names = list(importance), pd.Index(data.names, name="column")
+    kept, names = list(importance.index), pd.Index(data.names, name="column")
     table = pd.DataFrame({"recommended": names.isin(kept)}, names)
-    table["importance"] = _shares(importance)
+    rises = importance.clip(lower=1e-300)
+    table["importance"] = rises / rises.sum()
     table["folds"] = np.sum([names.isin(advice) for advice in fold_advice], axis=0)
     table["votes"] = sum(names.isin(chosen.selected).astype(int) for chosen in selections)
     table["consensus"] = consensus(selections).astype("Int64")
@@ -41,22 +43,24 @@ def verdicts(
     cases = [names.isin(data.suspects), table["recommended"], redundant]
     table["verdict"] = np.select(cases, [SUSPECT, KEEP, REDUNDANT], NO_EVIDENCE)
 
+    reruns = len(fold_advice)
+
     def evidence(j: int, row: "pd.Series") -> str:
         support = (
-            f"Kept in {row.folds} of {len(fold_advice)} reruns on part of the rows, "
-            f"and by {row.votes} of {len(selections)} methods."
+            f"kept in {row.folds} of {reruns} reruns on part of the rows, "
+            f"and by {row.votes} of {counted(len(selections), 'method')}."
         )
         if row.verdict == SUSPECT:
-            return f"{data.suspects[row.Index]} {support}"
+            return f"{data.suspects[row.Index]} It was {support}"
         if row.verdict == KEEP:
-            return support
+            share = row.folds / reruns
+            sure = "Sure" if share == 1 else "Fairly sure" if share > 0.5 else "Not sure"
+            return f"{sure}: {support}"
         if row.verdict == REDUNDANT:
-            return (
-                f"{row.stand_in} stands in for it: the two overlap by {link[j]:.2f} on a scale "
-                "of 0 to 1, and it adds too little to the kept columns."
-            )
+            close = f" A close call: {support}" if row.folds > reruns / 2 else ""
+            return f"{row.stand_in} stands in for it (overlap {link[j]:.0%}).{close}"
         if row.folds:
-            return f"Borderline: it adds too little to be sure of. {support}"
+            return f"A close call: {support}"
         if related[j]:
             return "It is related to the target, but improves predictions too little to be sure of."
         return "No sign that it helps to predict the target."
@@ -64,11 +68,6 @@ def verdicts(
     table["evidence"] = [evidence(j, row) for j, row in enumerate(table.itertuples())]
     first = ["verdict", "rank", "recommended", "importance", "stand_in"]
     return table[[*first, *table.columns.drop(first)]].iloc[data.positions(data.features)]
-
-
-def _shares(importance: Mapping[str, float]) -> pd.Series:
-    rises = pd.Series(importance, dtype=float).clip(lower=1e-300)
-    return rises / rises.sum()
 
 
 def _discoveries(result: Selection) -> list[str]:

@@ -1,0 +1,210 @@
+"""How good Compare's answers are: `python -m benchmarks.quality [SECTION...] [--seeds 1000 1010]`.
+
+Seeds under 100 are for development, so report only those from 1000 up.
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import featsel_core as fs
+from benchmarks import planted, shapes
+from featsel_core.compare.holdout import score_on
+
+FIRST_SEED = 1000
+FRESH_ROWS = 10_000
+REAL_FILES = Path(__file__).parents[2] / "shared" / "data"
+# File, target (or its position) and what a user would answer to the audit's questions.
+REAL_TABLES = [
+    ("titanic_train.csv", "Survived", {}),
+    ("iris.data", -1, {}),
+    ("wdbc_kaggle_data.csv", "diagnosis", {}),
+    ("vote.arff", "Class", {}),
+    ("housing.data", -1, {}),
+    ("insurance-chinese_gbk.csv", -1, {}),
+    ("Concrete_Data.xls", -1, {}),
+    ("ENB2012_data.xlsx", "Y1", {"exclude": ["Y2"]}),
+    ("Algerian_forest_fires.csv", -1, {}),
+    ("student-mat_stray_semicolon.csv", "G3", {}),
+    ("bike_day.csv", "cnt", {"exclude": ["casual", "registered"]}),
+    ("winequality-red.csv", "quality", {"task": "regression"}),
+    ("abalone.txt", -1, {}),
+    ("colon_62x2000.csv", -1, {}),
+    ("telco_churn.csv", "Churn", {}),
+    ("mushrooms.csv", "type", {}),
+    ("ames_train.csv", "SalePrice", {}),
+    ("adult-train.csv", -1, {}),
+]
+# Small samples, where selection flatters most.
+CALIBRATION = [
+    ("few_rows", 80),
+    ("many_weak", 300),
+    ("ring", 300),
+    ("multiclass", 300),
+    ("products", 300),
+]
+
+
+def truth(seeds, only):
+    """F1 of the recommended columns against the useful ones, on the planted problems."""
+
+    def problem(name, seed):
+        frame, task, useful = planted.PROBLEMS[name](seed)
+        return fs.Dataset(frame, "y", task=task), useful
+
+    _report_f1(problem, _among(planted.PROBLEMS, only), seeds or _seeds(10))
+
+
+def other_shapes(seeds, only):
+    """The same on problems of other shapes."""
+
+    def problem(name, seed):
+        frame, _, useful, options = shapes.draw(name, seed)
+        return fs.Dataset(frame, "y", **options), useful
+
+    _report_f1(problem, _among(shapes.NAMES, only), seeds or _seeds(10))
+
+
+def noise(seeds, only):
+    """How often nothing is recommended when nothing predicts the target."""
+    seeds = seeds or _seeds(20)
+    tables = (fs.Dataset(planted.noise(seed)[0], "y") for seed in seeds)
+    empty = sum(not fs.compare(data).recommended for data in tables)
+    print(f"Nothing recommended in {empty} of {len(seeds)} seeds.")
+
+
+def honesty(seeds, only):
+    """The stated score, and the flattering one, less the score on a large fresh sample."""
+    sources, rows = [one for one in CALIBRATION if not only or one[0] in only], []
+    for seed in seeds or _seeds(50):
+        name, size = sources[seed % len(sources)]
+        frame, fresh, _, _ = shapes.draw(name, seed, FRESH_ROWS, size)
+        data = fs.Dataset(frame, "y")
+        answer = fs.compare(data)
+        real = score_on(data, answer.recommended, fresh, answer.metric, answer.model).score
+        excess = answer.score - real
+        rows.append((name, excess, answer.flattering_score - real, abs(excess) <= answer.margin))
+    table = pd.DataFrame(rows, columns=["source", "stated", "flattering", "covered"])
+    _row(
+        "Source",
+        "Seeds",
+        "Stated less fresh",
+        "Flattering less fresh",
+        "95% interval covers",
+        head=True,
+    )
+    for name, part in [*table.groupby("source"), ("all", table)]:
+        stated = f"{part['stated'].mean():+.3f} ± {part['stated'].sem():.3f}"
+        _row(
+            name,
+            len(part),
+            stated,
+            f"{part['flattering'].mean():+.3f}",
+            f"{part['covered'].mean():.0%}",
+        )
+
+
+def copies(seeds, only):
+    """Real tables with a shuffled copy of each column, and a quarter of the rows set aside."""
+    _row(
+        "Table",
+        "Kept",
+        "Copies",
+        "Score",
+        "With every real column",
+        "Error",
+        "Within it",
+        head=True,
+    )
+    kept = fakes = 0
+    for file, target, options in REAL_TABLES:
+        if only and not any(word in file for word in only):
+            continue
+        for seed in seeds or _seeds(1):
+            real = _real(file, target, options)
+            rng, sources = np.random.default_rng(seed), real.source_columns(real.features)
+            shuffled = {f"shuffled {n}": rng.permutation(real.frame[n].to_numpy()) for n in sources}
+            frame = pd.concat([real.frame, pd.DataFrame(shuffled, real.frame.index)], axis=1)
+            data, unseen = _split(frame, real, seed)
+            answer = fs.compare(data)
+            found = score_on(data, answer.recommended, unseen, model=answer.model)
+            every = score_on(data, [n for n in data.features if n not in shuffled], unseen)
+            fake, error = sum(name in shuffled for name in answer.recommended), every.margin / 1.96
+            kept, fakes = kept + len(answer.recommended), fakes + fake
+            scores = (f"{value:.3f}" for value in (found.score, every.score, error))
+            close = "yes" if found.score >= every.score - error else "no"
+            _row(file, len(answer.recommended), fake, *scores, close)
+    print(f"\nCopies: {fakes} of {kept} recommended columns.")
+
+
+def madelon(seeds, only):
+    """Accuracy with few columns, on a table whose 20 useful ones work only together."""
+    for seed in seeds or _seeds(1):
+        answer = fs.compare(_real("madelon.csv", "Y", {"seed": seed}))
+        print(f"Seed {seed}: {len(answer.recommended)} columns, accuracy {answer.score:.3f}.")
+
+
+def _report_f1(problem, names, seeds):
+    _row("Problem", "Mean F1", "Lowest", head=True)
+    means = []
+    for name in names:
+        drawn = (problem(name, seed) for seed in seeds)
+        scores = [planted.f1(fs.compare(data).recommended, useful) for data, useful in drawn]
+        means.append(np.mean(scores))
+        _row(name, f"{means[-1]:.3f}", f"{min(scores):.2f}")
+    _row(f"all, {len(seeds)} seeds each", f"{np.mean(means):.3f}", "")
+
+
+def _real(file, target, options):
+    frame = fs.read_table(REAL_FILES / file).frame
+    target = frame.columns[target] if isinstance(target, int) else target
+    return fs.Dataset(frame, target, independent=True, warn=False, **options)
+
+
+def _split(frame, real, seed):
+    """Copies of a row stay on one side."""
+    unseen = real.rows[
+        np.random.default_rng(seed).permutation(len(real.y))[real.plan.unit] % 4 == 0
+    ]
+    seen = frame.drop(index=frame.index[unseen])
+    options = real.options | {"task": real.task}
+    return fs.Dataset(seen, real.target, warn=False, **options), frame.iloc[unseen]
+
+
+def _among(names, only):
+    return [name for name in names if not only or name in only]
+
+
+def _seeds(count):
+    return range(FIRST_SEED, FIRST_SEED + count)
+
+
+def _row(*cells, head=False):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+    if head:
+        print("|---" * len(cells) + "|")
+
+
+SECTIONS = {one.__name__: one for one in (truth, other_shapes, noise, honesty, copies, madelon)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    parser.add_argument("--seeds", nargs=2, type=int, metavar=("FIRST", "STOP"))
+    parser.add_argument("--only", nargs="+", metavar="NAME", help="problems or files to run")
+    given = parser.parse_args()
+    if unknown := set(given.sections) - set(SECTIONS):
+        parser.error(f"no section {unknown.pop()}")
+    for name in given.sections or SECTIONS:
+        print(f"\n{SECTIONS[name].__doc__}\n")
+        if name in ("copies", "madelon") and not REAL_FILES.is_dir():
+            print("Skipped: needs the real files in ../shared/data.")
+        else:
+            SECTIONS[name](given.seeds and range(*given.seeds), given.only)
+
+
+if __name__ == "__main__":
+    main()

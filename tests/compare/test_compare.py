@@ -1,0 +1,217 @@
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import featsel_core as fs
+from benchmarks import shapes
+from featsel_core import work
+from featsel_core.charts.comparison import comparison_charts
+from featsel_core.compare import judges, narrowing
+from featsel_core.compare.holdout import score_on
+from featsel_core.compare.panel import default_methods
+from featsel_core.compare.recommend import recommend
+from featsel_core.selection import Method, Ranking
+
+QUICK = [fs.Correlation(), fs.Stepwise(criterion="ebic")]
+ODD = "<b>[a]</b>"
+
+
+def customers(rows=300, seed=0):
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(rng.standard_normal((rows, 4)), columns=[ODD, "twin", "n1", "n2"])
+    frame["twin"] = frame[ODD] + 0.6 * frame["twin"]
+    frame["plan"] = rng.choice(["basic", "plus", "top"], rows)
+    logit = 2.5 * frame[ODD] + 2.2 * (frame["plan"] == "basic") - 0.7
+    return frame.assign(y=np.where(rng.logistic(size=rows) < logit, "left", "stayed"))
+
+
+def dataset(frame, **options):
+    return fs.Dataset(frame, "y", folds=3, warn=False, **options)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spy(Method):
+    title, family = "Spy", "filter"
+    seen: ClassVar[list] = []
+
+    def rank(self, data):
+        self.seen.append(data)
+        return Ranking(measure="", score=np.ones(len(data.names)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fussy(Method):
+    title, family = "Fussy", "filter"
+
+    def rank(self, data):
+        raise fs.DataError("Not this table.")
+
+
+@pytest.fixture(scope="module")
+def answer():
+    return fs.compare(dataset(customers()))
+
+
+def test_it_keeps_what_matters_and_says_why_the_rest_go(answer):
+    assert answer.recommended == [ODD, "plan"]
+    verdicts = answer.features["verdict"].to_dict()
+    assert verdicts == {
+        ODD: "keep",
+        "twin": "redundant",
+        "n1": "no evidence",
+        "n2": "no evidence",
+        "plan": "keep",
+    }
+    assert answer.features.at["twin", "stand_in"] == ODD
+    assert answer.sentence.startswith(f"Keep these 2 of 5 columns: {ODD} and plan. Expect accuracy")
+    assert answer.score - answer.margin > answer.baseline
+
+
+def test_the_default_panel_has_every_family_judged_by_both_models(answer):
+    assert set(answer.methods["family"]) == {"filter", "wrapper", "embedded"}
+    assert (answer.methods[["linear", "trees", "score"]] > 0.7).all(axis=None)
+    assert answer.picks.sum().tolist() == answer.methods["kept"].tolist()
+    assert answer.curve.at[0, "score"] == answer.baseline
+
+
+def test_the_stated_score_holds_on_a_separate_table(answer):
+    fresh = customers(4000, seed=1)
+    found = score_on(answer.data, answer.recommended, fresh)
+    assert abs(found.score - answer.score) < answer.margin
+    assert found.baseline == pytest.approx(0.5, abs=0.03)
+    fewer = score_on(answer.data, answer.recommended, fresh[["y", "plan", ODD]])
+    assert fewer.score == found.score
+    assert np.isnan(fewer.score_of_all)
+    with pytest.raises(fs.DataError, match="plan"):
+        score_on(answer.data, answer.recommended, fresh.drop(columns="plan"))
+
+
+def test_another_metric_or_class_fits_nothing(answer, monkeypatch):
+    monkeypatch.delattr(judges.Judge, "fit")
+    other = answer.scored("auc", "left")
+    assert (other.baseline, other.recommended) == (0.5, answer.recommended)
+    assert other.score > answer.score
+    assert "y = left" in other.effects["plan"].sentence
+    assert other.arguments == {"metric": "auc", "focus": "left"}
+
+
+def test_names_stay_text_in_html_and_charts(answer):
+    assert "&lt;b&gt;[a]" in answer._repr_html_()
+    assert ODD not in answer._repr_html_()
+    for figure in comparison_charts(answer).values():
+        assert ODD not in str(figure.to_dict())
+        assert figure.layout.xaxis.title.text and figure.layout.yaxis.title.text
+
+
+def test_the_answer_is_the_same_in_any_column_order_on_any_cores(answer, monkeypatch):
+    monkeypatch.setattr(work, "CORES", 1 if work.CORES > 1 else 2)
+    again = fs.compare(dataset(customers().iloc[:, ::-1]), **answer.arguments)
+    assert (again.recommended, again.score) == (answer.recommended, answer.score)
+    pd.testing.assert_frame_equal(again.methods, answer.methods)
+    pd.testing.assert_frame_equal(again.features.iloc[::-1], answer.features)
+
+
+def test_noise_gives_nothing_though_the_flattering_score_finds_plenty():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.standard_normal((100, 600))).assign(y=np.arange(100) % 2)
+    top = fs.Correlation().run(data := dataset(frame)).keep(top=20)
+    answer = fs.compare(data, [top])
+    assert (answer.recommended, answer.sentence) == ([], "No column predicts the target.")
+    assert answer.score == answer.baseline
+    method = answer.methods.iloc[0]
+    assert method["kept"] == 20
+    assert method["flattering"] > 0.75 > 0.62 > method["score"]
+
+
+def test_screening_is_redone_without_each_folds_rows(monkeypatch):
+    monkeypatch.setattr(narrowing, "MOST_COLUMNS", 60)
+    monkeypatch.setattr(Spy, "seen", [])
+    x = np.random.default_rng(0).standard_normal((90, 200))
+    data = dataset(pd.DataFrame(x[:, 1:]).assign(y=x[:, 0] + 2 * x[:, 7]))
+    answer = fs.compare(data, [Spy(), fs.Correlation(), ["150"]])
+    rows = [np.arange(90), *(train for train, _ in data.plan.splits)]
+    assert sorted(seen.rows.tolist() for seen in Spy.seen) == sorted(part.tolist() for part in rows)
+    assert len({tuple(seen.names) for seen in Spy.seen}) == 4
+    assert all("150" in seen.names and len(seen.names) <= 61 for seen in Spy.seen)
+    assert answer.recommended == ["6"]
+    assert [notice.kind for notice in answer.notices] == ["screened", "own_list"]
+
+
+def test_a_refusal_is_reported_and_results_arrive_one_by_one():
+    tables, shares = [], []
+    methods = [Fussy, "Correlation", ["n1", "n2"]]
+    answer = fs.compare(
+        dataset(customers()), methods, partial=tables.append, progress=shares.append
+    )
+    assert [len(table) for table in tables] == [1, 2, 3]
+    assert answer.methods["note"].tolist() == ["Not this table.", "", ""]
+    assert answer.methods.at["Your own list", "score"] < 0.6
+    assert answer.recommended == [ODD, "plan"]
+    assert shares == sorted(shares) and shares[-1] == 1
+
+
+def test_it_can_be_cancelled_late():
+    def progress(done):
+        if done > 0.5:
+            raise fs.Cancelled
+
+    with pytest.raises(fs.Cancelled):
+        fs.compare(dataset(customers()), QUICK, progress=progress)
+
+
+def test_a_sample_keeps_the_classes_in_proportion_and_grows_for_a_rare_one():
+    x = np.random.default_rng(0).standard_normal(50_000)
+    data = dataset(pd.DataFrame({"x": x, "y": np.arange(50_000) % 10 == 0}))
+    sample, (notice,) = narrowing.sampled(data, 1000)
+    assert np.bincount(sample.y).tolist() == [1800, 200]
+    assert "2,000 of the 50,000" in notice.message
+    assert narrowing.sampled(data, None) == (data, [])
+
+
+def test_a_likely_leak_is_called_suspect():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.poisson(40, (120, 3)), columns=["casual", "members", "wind"])
+    answer = fs.compare(dataset(frame.assign(y=frame["casual"] + frame["members"])), QUICK)
+    assert answer.features["verdict"].tolist() == ["suspect", "suspect", "no evidence"]
+    assert answer.notices[0].kind == "suspect"
+
+
+@pytest.mark.parametrize("y", [[0, 1] * 5 + [0, 2], [0] * 11 + [1], np.sin(np.arange(12))])
+def test_tiny_tables_and_one_row_classes_run(y):
+    frame = pd.DataFrame({"x": np.cos(np.arange(12) ** 2), "c": list("ab") * 5 + [None, "z"]})
+    answer = fs.compare(dataset(frame.assign(y=y)))
+    assert np.isfinite([answer.score, answer.margin, answer.baseline]).all()
+    assert "few_rows" in [notice.kind for notice in answer.notices]
+    assert comparison_charts(answer)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"metric": "r2"}, "'accuracy'"),
+        ({"focus": "gone"}, "left and stayed"),
+        ({"methods": []}, "one method or more"),
+        ({"methods": ["plan"]}, "go in a list"),
+        ({"methods": [["plam"]]}, "plam"),
+        ({"methods": [3]}, "not a method"),
+        ({"methods": [Fussy()]}, "Not this table"),
+        ({"rows": 0}, "whole number"),
+    ],
+)
+def test_bad_arguments_are_refused_with_a_remedy(arguments, message):
+    with pytest.raises(fs.DataError, match=message):
+        fs.compare(dataset(customers()), **arguments)
+
+
+@pytest.mark.parametrize(
+    "shape", ["products", "near_copies", "lines_and_a_curve", "skewed_target", "groups", "time"]
+)
+def test_the_recommendation_finds_planted_columns(shape):
+    frame, _, useful, options = shapes.draw(shape, seed=0)
+    data = fs.Dataset(frame, "y", **options)
+    with work.running():
+        selections = [method.run(data) for method in default_methods(data).values()]
+        assert set(recommend(judges.Bench(data), selections).columns) == useful
