@@ -37,8 +37,10 @@ def test_columns_are_unticked_in_their_table_and_a_refusal_ticks_the_last_again(
     grid = app.page.locator("[class*=st-key-columns] .dvn-scroller")
 
     def untick(row):
-        grid.click(position={"x": 8, "y": 35 * row + 52})
-        app.settle().page.keyboard.press("Space")
+        box = {"x": 42, "y": 35 * row + 52}
+        grid.hover(position=box)  # the grid is a canvas, which finds a cell as the mouse moves
+        app.settle()
+        grid.click(position=box, delay=50)
         return app.settle(1000)
 
     untick(0)
