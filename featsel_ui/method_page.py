@@ -9,7 +9,14 @@ from featsel_core.selection import Family, Method, Selection
 from featsel_ui import controls, cuts, jobs, session, shell, show, takeaway, views
 
 FIRST = {"filter": "Correlation", "wrapper": "RFE", "embedded": "Lasso"}
-HEADINGS = {"selected": "Kept", "p": "p-value", "r": "r", "df": "df", "log10_p": None}
+HEADINGS = {
+    "selected": "Kept",
+    "p": "p-value",
+    "r": "r",
+    "df": "df",
+    "shap": "SHAP",
+    "log10_p": None,
+}
 
 
 def method_page(family: Family, purpose: str) -> None:
