@@ -155,7 +155,9 @@ def bound(key: str, shown: Any, change: Callable[[Any], object]) -> dict[str, An
 
 
 def _bind(key: str, value: Any, default: Any) -> dict[str, Any]:
-    return bound(key, value, lambda new: settings.put(key, new, default))
+    # A default may follow another control. The widget is then a new one, or the value that the
+    # browser drew last would come back as if the user had chosen it.
+    return bound(f"{key}.{default}", value, lambda new: settings.put(key, new, default))
 
 
 def _titles(options: Sequence[T] | Mapping[T, str]) -> Callable[[T], str]:
