@@ -11,6 +11,7 @@ from featsel_core.data.features import MISSING, Feature
 
 MOST_LEVELS = 100  # rarer levels than these share one term
 VALUE, GAP, RARE = -1, -2, -3  # what a term holds when it does not mark one level
+_CELLS_AT_ONCE = 100_000  # few enough to stay in the cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,56 +47,68 @@ class Design:
 
     def matrix(self, x: Floats) -> Floats:
         """Rows by terms, column-major. A level that the Dataset never had counts as average."""
-        terms = _raw_terms(x, self.owner, self.holds, self.reference)
-        return _standardise(terms, self.mean, self.scale)
+        terms = x.T[self.owner].T
+        for term in np.flatnonzero(self.holds != VALUE):
+            self._mark(terms[:, term], term)
+        terms -= self.mean
+        terms /= self.scale
+        for term in np.flatnonzero(np.isnan(terms.sum(axis=0))):
+            np.putmask(terms[:, term], np.isnan(terms[:, term]), 0.0)
+        return terms
+
+    def _mark(self, column: Floats, term: int) -> None:
+        """Turn a feature's values into the 0 or 1 of one of its terms."""
+        unknown, feature = np.isnan(column), self.owner[term]
+        if self.holds[term] == GAP:
+            column[:] = unknown
+            return
+        if self.holds[term] == RARE:
+            common = [self.reference[feature], *self.holds[self.owner == feature]]
+            column[:] = ~np.isin(column, common)
+        else:
+            column[:] = column == self.holds[term]
+        column[unknown] = np.nan
 
 
-def design_matrix(data: Dataset) -> tuple[Design, Floats]:
-    """The design learnt from `data`, and its matrix: each term has mean 0 and variance 1 or 0."""
-    reference = np.zeros(len(data.schema), dtype=np.int64)
-    layout = [[VALUE, GAP] if gaps else [VALUE] for gaps in data.gaps]
+def design_of(data: Dataset) -> Design:
+    """The design learnt from `data`, without the matrix, which can be many times the table."""
+    rows, reference = len(data.y), np.zeros(len(data.schema), dtype=np.int64)
+    # For each feature, what its terms hold and how many rows they mark.
+    layout = [{VALUE: 0, GAP: gaps} if gaps else {VALUE: 0} for gaps in data.gaps.tolist()]
     for j in np.flatnonzero(data.level_counts):
         counts = np.bincount(data.x[:, j].astype(np.int64))
         common = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
         reference[j] = common[0]
-        rare = [RARE] if len(common) > MOST_LEVELS else []
-        layout[j] = [*np.sort(common[1:MOST_LEVELS]), *rare] or [common[0]]
+        marked = np.sort(common[1:MOST_LEVELS]) if len(common) > 1 else common
+        layout[j] = {level: counts[level] for level in marked}
+        if len(common) > MOST_LEVELS:
+            layout[j][RARE] = counts[common[MOST_LEVELS:]].sum()
     owner = np.repeat(np.arange(len(layout)), np.array([len(t) for t in layout], dtype=np.int64))
     holds = np.array([term for terms in layout for term in terms], dtype=np.int64)
 
-    terms = _raw_terms(data.x, owner, holds, reference)
-    low, high = np.fmin.reduce(terms, axis=0), np.fmax.reduce(terms, axis=0)
-    mean = terms.mean(axis=0)
-    for term in np.flatnonzero(np.isnan(mean) & (low < high)):
-        mean[term] = np.nanmean(terms[:, term])
-    mean = np.where(low < high, mean, np.nan_to_num(low))  # so that a constant gives exact zeros
-    _standardise(terms, mean, None)
-    scale = np.sqrt(np.einsum("ij,ij->j", terms, terms) / len(terms))
-    scale[scale == 0] = 1.0
-    terms /= scale
-    return Design(data.schema, owner, holds, reference, mean, scale), terms
+    mean = np.array([count for terms in layout for count in terms.values()]) / rows
+    variance, numbers = mean * (1 - mean), np.flatnonzero(holds == VALUE)
+    step = max(1, _CELLS_AT_ONCE // rows)
+    for start in range(0, len(numbers), step):
+        some = numbers[start : start + step]
+        mean[some], variance[some] = _moments(data.x.T[owner[some]], data.gaps[owner[some]])
+    scale = np.sqrt(np.where(variance > 0, variance, 1.0))
+    return Design(data.schema, owner, holds, reference, mean, scale)
 
 
-def _raw_terms(x: Floats, owner: Ints, holds: Ints, reference: Ints) -> Floats:
-    terms = x.T[owner].T
-    for term in np.flatnonzero(holds != VALUE):
-        column, feature = terms[:, term], owner[term]
-        unknown = np.isnan(column)
-        if holds[term] == GAP:
-            column[:] = unknown
-            continue
-        if holds[term] == RARE:
-            column[:] = ~np.isin(column, [reference[feature], *holds[owner == feature]])
-        else:
-            column[:] = column == holds[term]
-        column[unknown] = np.nan
-    return terms
+def design_matrix(data: Dataset) -> tuple[Design, Floats]:
+    """The design learnt from `data`, and its matrix: each term has mean 0 and variance 1 or 0."""
+    design = design_of(data)
+    return design, design.matrix(data.x)
 
 
-def _standardise(terms: Floats, mean: Floats, scale: Floats | None) -> Floats:
-    terms -= mean
-    if scale is not None:
-        terms /= scale
-    for term in np.flatnonzero(np.isnan(terms.sum(axis=0))):
-        np.nan_to_num(terms[:, term], copy=False)
-    return terms
+def _moments(columns: Floats, gaps: Ints) -> tuple[Floats, Floats]:
+    """The mean of each of `columns`, which it overwrites, and the variance with gaps at that."""
+    rows, filled = columns.shape[1], ~np.isnan(columns) if gaps.any() else True
+    origin = np.nan_to_num(np.fmin.reduce(columns, axis=1))  # so that a constant gives exact zeros
+    columns -= origin[:, None]
+    if gaps.any():
+        np.fmax(columns, 0.0, out=columns)
+    shift = columns.sum(axis=1) / np.maximum(rows - gaps, 1)
+    columns -= shift[:, None] * filled
+    return origin + shift, np.einsum("ij,ij->i", columns, columns) / rows

@@ -29,7 +29,7 @@ class Criterion:
 
     @classmethod
     def of(cls, name: str, trials: Trials, pinned: Ints, free: Ints) -> "Criterion":
-        data, rows = trials.data, len(trials.terms)
+        data, rows = trials.data, len(trials.data.y)
         if name != "cv":
             _check(name, trials, np.concatenate([pinned, free]))
         per_term = {"cv": 0.0, "aic": 2.0}.get(name, math.log(rows))
@@ -93,7 +93,7 @@ def _check(name: str, trials: Trials, searched: Ints) -> None:
             f"{CRITERIA[name]} needs a likelihood and a count of coefficients, which "
             f'{MODELS[trials.model]} does not have. Use cross-validation (criterion="cv").'
         )
-    terms, rows = trials.widths[searched].sum(), len(trials.terms)
+    terms, rows = trials.widths[searched].sum(), len(trials.data.y)
     if name != "ebic" and terms >= rows - 1:
         raise DataError(
             f"With {terms:,} coefficients to choose among and {rows:,} rows, {CRITERIA[name]} "
@@ -117,7 +117,7 @@ def _inflation(trials: Trials) -> Floats:
         return np.ones(len(data.names))
     errors /= np.linalg.norm(errors)
     factors = (_bartlett if plan.kind == "time" else _moulton)(
-        trials.terms, errors, plan.unit, tested
+        trials.design.matrix(data.x), errors, plan.unit, tested
     )
     return np.bincount(trials.design.owner, np.maximum(factors, 1)) / trials.widths
 

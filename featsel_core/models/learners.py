@@ -11,7 +11,7 @@ from featsel_core.data.design import MOST_LEVELS, Design, design_matrix
 from featsel_core.messages import DataError, listed
 from featsel_core.models.importance import covariance_within, linear_importance
 from featsel_core.models.logistic import Logistic
-from featsel_core.models.newton import LinearFit, Newton
+from featsel_core.models.newton import LinearFit, Newton, Rows
 from featsel_core.models.ridge import RidgeSolver
 from featsel_core.models.scoring import Predictor
 from featsel_core.models.squares import Squares
@@ -103,7 +103,7 @@ def fit_linear(data: Dataset) -> LinearModel:
 
 def term_count(data: Dataset) -> int:
     """About how many terms the design matrix has, without making it."""
-    return int(np.clip(data.level_counts - 1, 1, MOST_LEVELS).sum())
+    return int(np.clip(data.level_counts - 1, 1, MOST_LEVELS).sum() + np.count_nonzero(data.gaps))
 
 
 def fit_seconds(name: str, data: Dataset, features: float) -> float:
@@ -115,15 +115,20 @@ def fit_seconds(name: str, data: Dataset, features: float) -> float:
     return 7e-5 + 1e-9 * rows * outputs * (25 + 2 * terms)
 
 
-def linear_solver(name: str, terms: Floats, y: Floats, classes: int, penalty: float) -> Solver:
+def linear_solver(
+    name: str, terms: Floats, y: Floats, classes: int, penalty: float, left_out: range = range(0)
+) -> Solver:
     """What fits the linear model `name` to these rows, on any subset of the terms."""
+    rows = Rows(terms, np.asarray(y, dtype=float), left_out=left_out)
     if name in SQUARES:
-        return Squares(terms, y, penalty if name == "ridge" else 0.0)
+        return Squares(terms, rows.y, penalty if name == "ridge" else 0.0, left_out=left_out)
     if classes:
         classifier = Logistic if name == "logistic" else SupportVectorClassifier
-        return classifier(terms, y.astype(float), classes, penalty)
-    mean, scale = y.mean(), y.std() or 1.0
-    return SupportVectorRegressor(terms, (y - mean) / scale, 0, penalty, mean=mean, scale=scale)
+        return classifier(terms, rows.y, classes, penalty, left_out=left_out)
+    mean, scale = rows.training(y).mean(), rows.training(y).std() or 1.0
+    return SupportVectorRegressor(
+        terms, (y - mean) / scale, 0, penalty, left_out=left_out, mean=mean, scale=scale
+    )
 
 
 def _fitted(name: str, data: Dataset, design: Design, terms: Floats, penalty: float) -> LinearModel:

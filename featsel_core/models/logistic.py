@@ -18,7 +18,8 @@ class Logistic(Newton):
     loss = LOG_LOSS
 
     def intercepts(self) -> Floats:
-        logs = np.log(np.bincount(self.y.astype(np.int64), minlength=self.classes) + 1e-4)
+        counts = np.bincount(self.training(self.y).astype(np.int64), minlength=self.classes)
+        logs = np.log(counts + 1e-4)
         return logs - logs.mean() if self.classes > 2 else np.diff(logs)
 
     def curvatures(self, y: Floats, scores: Floats) -> Iterator[tuple[int, int, Floats]]:
@@ -30,7 +31,8 @@ class Logistic(Newton):
         return probabilities(fit.scores(terms))
 
     def noise(self, fit: LinearFit) -> float:
-        return chance_variance(self.y, self.predict(fit, self.terms), self.penalty)
+        predicted = self.training(self.predict(fit, self.terms))
+        return chance_variance(self.training(self.y), predicted, self.penalty)
 
 
 def probabilities(scores: Floats) -> Floats:

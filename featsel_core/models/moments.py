@@ -1,5 +1,6 @@
 """Sums of squares by fold: all that a linear search needs from the rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 from itertools import accumulate
@@ -8,9 +9,9 @@ import numpy as np
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.folds import FoldPlan
-from featsel_core.work import parallel
+from featsel_core.work import parallel, report
 
-_ROWS_AT_ONCE = 16_384
+_ROWS_AT_ONCE = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +41,21 @@ class FoldMoments:
     folds: list[tuple[Moments, Moments]]  # (training, held out), as in FoldPlan.splits
 
 
-def fold_moments(terms: Floats, responses: Floats, plan: FoldPlan) -> FoldMoments:
-    """One pass over the rows. `responses` is a vector or rows by responses; it comes last."""
+def fold_moments(
+    terms: Floats,
+    responses: Floats,
+    plan: FoldPlan,
+    expand: Callable[[Floats], Floats] = np.asarray,
+) -> FoldMoments:
+    """One pass over the rows of [expand(terms), responses], which are never held all at once.
+
+    `responses` is a vector or rows by responses.
+    """
     responses = responses.reshape(len(terms), -1)
 
     def of_rows(rows: Ints) -> Moments:
-        columns = np.concatenate([terms.T.take(rows, axis=1), responses[rows].T])
+        report(0.0)
+        columns = np.concatenate([expand(terms.T.take(rows, axis=1).T).T, responses[rows].T])
         mean = columns.mean(axis=1)
         columns -= mean[:, None]
         return Moments(len(rows), mean, columns @ columns.T)

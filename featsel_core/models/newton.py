@@ -6,19 +6,20 @@ inverse Hessian, so most fits in a search take a few passes over the rows and no
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import ClassVar, cast
 
 import numpy as np
 
 from featsel_core.arrays import Floats, Ints
-from featsel_core.models.quasi_newton import INTERCEPT_PENALTY, descend, objective
+from featsel_core.models.quasi_newton import BLOCK, INTERCEPT_PENALTY, descend, objective
 from featsel_core.models.spectrum import principal_axes
 from featsel_core.work import report
 
 _MOST_HESSIANS = 50
 _LARGEST_HESSIAN = 1500  # past this many weights, limited-memory steps are quicker
-_ROWS_AT_ONCE = 4096
+_ROWS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +39,24 @@ class LinearFit:
 
 
 @dataclass(frozen=True, eq=False)
-class Newton(ABC):
+class Rows:
+    """What a linear model is fitted to. Folds share the arrays, each leaving a stretch out."""
+
+    terms: Floats  # rows by terms, column-major, centred on all rows
+    y: Floats
+    left_out: range = field(default=range(0), kw_only=True)
+
+    def training(self, values: Floats) -> Floats:
+        """The part of `values`, which has an entry for each row, that is not left out."""
+        if not self.left_out:
+            return values
+        return np.delete(values, slice(self.left_out.start, self.left_out.stop), axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class Newton(Rows, ABC):
     """Minimises a loss summed over the rows plus penalty / 2 · ‖weights‖²; `penalty` is 1 / C."""
 
-    terms: Floats  # rows by terms, column-major
-    y: Floats
     classes: int
     penalty: float = 1.0
     loss: ClassVar[int]
@@ -72,7 +86,7 @@ class Newton(ABC):
             return self._fit_in_the_dual(columns)
         weights, inverse = self._start(columns, near)
         penalty = float(self.penalty)
-        problem = (self.terms.T, columns, self.y, self.loss, penalty)
+        problem = (self.terms.T, columns, self._blocks(BLOCK), self.y, self.loss, penalty)
         if weights.size > _LARGEST_HESSIAN:
             from scipy.optimize import minimize
 
@@ -134,11 +148,13 @@ class Newton(ABC):
         grown[had[:, None] & had] = inverse.ravel()
         return weights, grown
 
+    def _blocks(self, size: int) -> Ints:
+        return _blocks(len(self.y), self.left_out, size)
+
     def _hessian(self, columns: Ints, weights: Floats) -> Floats:
         hessian = np.zeros(weights.shape * 2)
-        for start in range(0, len(self.y), _ROWS_AT_ONCE):
+        for rows in map(slice, *self._blocks(_ROWS_AT_ONCE).T):
             report(0.0)
-            rows = slice(start, start + _ROWS_AT_ONCE)
             terms = np.ones((len(weights), len(self.y[rows])))
             terms[1:] = self.terms.T[columns, rows]
             for a, b, curvature in self.curvatures(self.y[rows], terms.T @ weights):
@@ -151,3 +167,10 @@ class Newton(ABC):
                     hessian[:, b, :, a] -= block
         penalties = np.repeat([INTERCEPT_PENALTY] + [self.penalty] * len(columns), self.outputs)
         return hessian.reshape(weights.size, -1) + np.diag(penalties)
+
+
+@lru_cache
+def _blocks(rows: int, left_out: range, size: int) -> Ints:
+    """The start and the end of each stretch of up to `size` training rows."""
+    sides = [(0, left_out.start), (left_out.stop, rows)]
+    return np.array([(at, min(at + size, b)) for a, b in sides for at in range(a, b, size)])

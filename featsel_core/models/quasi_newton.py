@@ -9,7 +9,7 @@ LOG_LOSS, SQUARED_HINGE, SQUARED_TUBE = 0, 1, 2
 TUBE = 0.1  # the errors that cost an SVM nothing, in standard deviations of the target
 INTERCEPT_PENALTY = 1e-6  # keeps the intercept of a class with no rows finite
 
-_BLOCK = 512  # rows at once: they stay in cache, and a product of that many (1 + e⁻ˣ) is finite
+BLOCK = 512  # rows at once: they stay in cache, and a product of that many (1 + e⁻ˣ) is finite
 
 
 @kernel
@@ -52,19 +52,26 @@ def _to_slopes(loss: int, y: Floats, scores: Floats) -> float:
 
 @kernel
 def objective(
-    weights: Floats, terms: Floats, columns: Ints, y: Floats, loss: int, penalty: float
+    weights: Floats,
+    terms: Floats,
+    columns: Ints,
+    blocks: Ints,
+    y: Floats,
+    loss: int,
+    penalty: float,
 ) -> tuple[float, Floats]:
     """The loss plus penalty / 2 · ‖weights‖², and its gradient.
 
     `terms` is terms by rows. `weights` is flat: the intercepts, then each column's weights.
+    `blocks` gives the start and the end of each stretch of training rows.
     """
     outputs = len(weights) // (len(columns) + 1)
-    scores, gradient, value = np.empty((outputs, _BLOCK)), np.empty(len(weights)), 0.0
+    scores, gradient, value = np.empty((outputs, BLOCK)), np.empty(len(weights)), 0.0
     for at in range(len(weights)):
         gradient[at] = (INTERCEPT_PENALTY if at < outputs else penalty) * weights[at]
         value += gradient[at] * weights[at] / 2
-    for start in range(0, len(y), _BLOCK):
-        rows = min(_BLOCK, len(y) - start)
+    for block in range(len(blocks)):
+        start, rows = blocks[block, 0], blocks[block, 1] - blocks[block, 0]
         for o in range(outputs):
             for i in range(rows):
                 scores[o, i] = weights[o]
@@ -97,6 +104,7 @@ def descend(
     steps: int,
     terms: Floats,
     columns: Ints,
+    blocks: Ints,
     y: Floats,
     loss: int,
     penalty: float,
@@ -105,15 +113,15 @@ def descend(
 
     Returns the objective, and whether it is at its minimum.
     """
-    size = len(weights)
+    size, rows = len(weights), np.sum(blocks[:, 1] - blocks[:, 0])
     trial, change = np.empty(size), np.empty(size)
-    value, gradient = objective(weights, terms, columns, y, loss, penalty)
+    value, gradient = objective(weights, terms, columns, blocks, y, loss, penalty)
     for _ in range(steps):
         direction = np.dot(inverse, gradient)
         promised = np.dot(gradient, direction)
         if promised < 0:  # rounding has spoilt the inverse
             break
-        if promised < 1e-9 * len(y):
+        if promised < 1e-9 * rows:
             for at in range(size):
                 weights[at] -= direction[at]
             return value - promised / 2, True
@@ -121,7 +129,7 @@ def descend(
         while True:
             for at in range(size):
                 trial[at] = weights[at] - length * direction[at]
-            lower, turned = objective(trial, terms, columns, y, loss, penalty)
+            lower, turned = objective(trial, terms, columns, blocks, y, loss, penalty)
             if lower <= value - 1e-4 * length * promised:
                 break
             length /= 3

@@ -18,20 +18,22 @@ class SupportVectorClassifier(Newton):
     loss = SQUARED_HINGE
 
     def intercepts(self) -> Floats:
-        return self._sides(self.y).mean(axis=0)
+        return self._sides(self.training(self.y)).mean(axis=0)
 
     def curvatures(self, y: Floats, scores: Floats) -> Iterator[tuple[int, int, Floats]]:
         for output, margin in enumerate((self._sides(y) * scores).T):
             yield output, output, 2.0 * (margin <= 1)
 
     def predict(self, fit: LinearFit, terms: Floats) -> Floats:
-        scaling = Logistic(np.asfortranarray(fit.scores(self.terms)), self.y, self.classes)
+        margins = np.asfortranarray(fit.scores(self.terms))
+        scaling = Logistic(margins, self.y, self.classes, left_out=self.left_out)
         return scaling.predict(scaling.fit(np.arange(self.outputs)), fit.scores(terms))
 
     def noise(self, fit: LinearFit) -> float:
+        sides, scores = self._sides(self.training(self.y)), self.training(fit.scores(self.terms))
         return sum(
             chance_variance(side[side * score < 1], score[side * score < 1], self.penalty / 2)
-            for side, score in zip(self._sides(self.y).T, fit.scores(self.terms).T, strict=True)
+            for side, score in zip(sides.T, scores.T, strict=True)
         )
 
     def _sides(self, y: Floats) -> Floats:
@@ -56,4 +58,5 @@ class SupportVectorRegressor(Newton):
         return self.mean + self.scale * fit.scores(terms)[:, 0]
 
     def noise(self, fit: LinearFit) -> float:
-        return chance_variance(self.y, fit.scores(self.terms)[:, 0], self.penalty / 2)
+        scores = self.training(fit.scores(self.terms)[:, 0])
+        return chance_variance(self.training(self.y), scores, self.penalty / 2)

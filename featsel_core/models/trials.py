@@ -9,11 +9,12 @@ from scipy import sparse
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.design import design_matrix
+from featsel_core.data.design import design_of
 from featsel_core.models.importance import covariance_within, linear_importance
 from featsel_core.models.learners import SQUARES, TREES, Model, Solver, fit_model, linear_solver
 from featsel_core.models.moments import FoldMoments, Moments, fold_moments
 from featsel_core.models.newton import LinearFit
+from featsel_core.models.rows_by_block import RowsByBlock
 from featsel_core.models.scoring import guess, row_losses
 from featsel_core.models.squares import LEAST_PENALTY, solve_ridge
 
@@ -45,12 +46,21 @@ class Trials:
     def __init__(self, data: Dataset, model: str, penalty: float = 1.0) -> None:
         self.data, self.model, self.penalty = data, model, 0.0 if model == "ols" else penalty
         self.folds = range(len(data.plan.splits))
-        self.design, self.terms = design_matrix(data)
+        self.design = design_of(data)
         self.widths = np.diff(self.design.starts)  # each feature's number of terms
         self.moments: FoldMoments | None = None
-        self.compact = is_compact(*self.terms.shape)
+        self.compact = is_compact(len(data.y), len(self.design.owner))
+        self._rows: RowsByBlock | None = None
         if model in SQUARES and self.compact:
-            self.moments = fold_moments(self.terms, data.y, data.plan)
+            self.moments = fold_moments(data.x, data.y, data.plan, self.design.matrix)
+        elif model not in TREES:
+            self._rows = RowsByBlock.of(data, self.design)
+
+    @property
+    def rows(self) -> RowsByBlock:
+        """Made only when asked for, if the model can do without."""
+        self._rows = self._rows or RowsByBlock.of(self.data, self.design)
+        return self._rows
 
     def columns(self, features: Ints) -> Ints:
         """The terms of `features`, rising."""
@@ -64,7 +74,7 @@ class Trials:
         return np.eye(len(self.data.classes))[y] if self.data.classes else y[:, None]
 
     def trial(self, fold: int | None) -> Trial:
-        """Within a fold or, for None, on all rows. It may copy the rows, so do not keep it."""
+        """Within a fold or, for None, on all rows. Trees copy the rows, so do not keep it."""
         if self.model in TREES:
             if fold is None:
                 return _TreeTrial(self.model, self.data, self.data)
@@ -77,15 +87,10 @@ class Trials:
         return _MomentTrial(self, train, test.about(train.mean) / test.count)
 
     def on_rows(self, fold: int | None) -> "RowTrial":
-        terms, y, held_out = self.terms, self.data.y, None
-        if fold is not None:
-            train, test = self.data.plan.splits[fold]
-            terms, unseen = terms.T.take(train, axis=1).T, terms.T.take(test, axis=1).T
-            centre = terms.mean(axis=0)
-            terms -= centre
-            unseen -= centre
-            y, held_out = y[train], (unseen, y[test])
-        solver = linear_solver(self.model, terms, y, len(self.data.classes), self.penalty)
+        rows, (held_out, left_out) = self.rows, self.rows.split(fold)
+        solver = linear_solver(
+            self.model, rows.terms, rows.y, len(self.data.classes), self.penalty, left_out
+        )
         return RowTrial(self, solver, held_out)
 
 
@@ -93,7 +98,7 @@ class Trials:
 class RowTrial:
     trials: Trials
     solver: Solver
-    held_out: tuple[Floats, Floats] | None
+    held_out: slice | None
 
     def fit(self, features: Ints, near: LinearFit | None = None) -> LinearFit:
         return self.solver.fit(self.trials.columns(features), near)
@@ -108,16 +113,23 @@ class RowTrial:
     def error(self, fit: LinearFit) -> float:
         if self.held_out is None:
             return fit.loss
-        terms, y = self.held_out
+        terms, y = self.solver.terms[self.held_out], self.trials.rows.y[self.held_out]
         return row_losses(y, self.solver.predict(fit, terms)).mean()
 
     @cached_property
     def _covariance(self) -> sparse.csr_array:
-        return covariance_within(self.solver.terms, self.trials.design.owner)
+        """Of the training rows: that of all rows, less what the rows left out gave it."""
+        whole, left_out = self.trials.rows.covariance, self.solver.left_out
+        if not left_out:
+            return whole
+        out, owner = self.solver.terms[left_out.start : left_out.stop], self.trials.design.owner
+        odds = len(out) / (len(self.solver.y) - len(out))
+        shift = covariance_within(odds * out.mean(axis=0, keepdims=True), owner)
+        return (1 + odds) * whole - odds * covariance_within(out, owner) - shift
 
     @cached_property
     def _variance(self) -> Floats:
-        return self._covariance.diagonal()
+        return np.maximum(self._covariance.diagonal(), 0.0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -171,7 +171,7 @@ class _Problem:
         data, self.responses = trials.data, trials.responses()
         self.outputs, self.moments = self.responses.shape[1], trials.moments
         if data.classes and trials.compact:
-            self.moments = fold_moments(trials.terms, self.responses, data.plan)
+            self.moments = fold_moments(data.x, self.responses, data.plan, trials.design.matrix)
         # A criterion is rows · log(squares) + prices, for each output that is free to vary.
         self.factors = np.exp(np.minimum(prices / len(data.y) / max(self.outputs - 1, 1), 10))
 
@@ -183,8 +183,8 @@ class _Problem:
             scale[-self.outputs :] = self.responses.std() or 1.0
             squares, axes = spectrum(scatter / np.outer(scale, scale))
             return (axes * np.sqrt(squares)).T
-        train = slice(None) if fold is None else self.trials.data.plan.splits[fold][0]
-        rows = np.vstack([self.trials.terms.T[:, train], self.responses[train].T]).T
+        solver, order = self.trials.on_rows(fold).solver, self.trials.rows.order
+        rows = solver.training(np.vstack([solver.terms.T, self.responses[order].T]).T)
         rows -= rows.mean(axis=0)
         return rows
 

@@ -106,7 +106,7 @@ Above 100 columns, and with tree models throughout, a fifth of those left goes a
 
 def _steady(trials: Trials) -> list[Notice]:
     """Turn least squares into ridge if some coefficients could grow large by cancelling."""
-    rows, terms = trials.terms.shape
+    rows, terms = len(trials.data.y), len(trials.design.owner)
     if trials.moments and terms < rows:
         correlation = trials.moments.total.scatter[:-1, :-1] / rows
         inflation = np.linalg.inv(correlation + LEAST_PENALTY * np.eye(terms)).diagonal()

@@ -112,10 +112,11 @@ class Walk:
     def _score_tests(self) -> Floats:
         """How much of the present model's errors each feature explains, beyond its price."""
         trials, whole = self.trials, self.trials.on_rows(None)
-        fit, responses = whole.fit(self.subset), trials.responses()
-        errors = responses - whole.solver.predict(fit, trials.terms).reshape(responses.shape)
+        fit, terms = whole.fit(self.subset), trials.rows.terms
+        responses = trials.responses()[trials.rows.order]
+        errors = responses - whole.solver.predict(fit, terms).reshape(responses.shape)
         errors -= errors.mean(axis=0)
-        gains, left = explained(trials.terms, trials.design.starts, fit.columns, errors)
+        gains, left = explained(terms, trials.design.starts, fit.columns, errors)
         noise = left / len(errors)
         if self.validated:
             return beyond_chance(gains, trials.widths, noise)

@@ -10,9 +10,9 @@ from benchmarks.tables import table
 from featsel_core.data.design import design_matrix
 from featsel_core.data.samples import SAMPLES
 from featsel_core.models import newton
-from featsel_core.models.learners import MODELS, fit_linear, fit_model
+from featsel_core.models.learners import MODELS, LinearModel, fit_linear, fit_model, linear_solver
 from featsel_core.models.logistic import Logistic
-from featsel_core.models.scoring import fold_losses
+from featsel_core.models.scoring import fold_losses, row_losses
 from featsel_core.models.trials import Trials
 
 TALL, WIDE = (700, 12), (40, 90)
@@ -118,3 +118,23 @@ def test_the_judging_model_copes_with_separation_and_copies():
     frame = table(200, 3)
     data = fs.Dataset(frame.assign(y=frame["x00000"] > 0, copy=frame["x00000"]), "y")
     assert fold_losses(fit_linear, data).mean() < 0.2
+
+
+@pytest.mark.parametrize("shape", [TALL, WIDE])
+@pytest.mark.parametrize("plan", [{}, {"time": "day"}])
+@pytest.mark.parametrize(
+    ("model", "classes"), [("ridge", 0), ("svm", 0), ("svm", 2), ("logistic", 3)]
+)
+def test_a_fold_that_shares_the_rows_fits_as_if_it_had_a_copy(shape, plan, model, classes):
+    frame = table(*shape, classes=classes, categories=0.2, gaps=0.05)
+    data = fs.Dataset(frame.assign(day=np.arange(len(frame))[::-1]), "y", warn=False, **plan)
+    (design, terms), (train, test) = design_matrix(data), data.plan.splits[2]
+    terms -= terms[train].mean(axis=0)
+    solver = linear_solver(model, np.asfortranarray(terms[train]), data.y[train], classes, 1.0)
+    alone = LinearModel(design, terms[train], solver, solver.fit(np.arange(terms.shape[1])))
+    error = row_losses(data.y[test], solver.predict(alone.fit, terms[test])).mean()
+
+    trial = Trials(data, model).on_rows(2)
+    shared = trial.fit(np.arange(len(data.names)))
+    assert trial.error(shared) == pytest.approx(error, rel=2e-3)
+    np.testing.assert_allclose(trial.importance(shared), alone.importance, atol=1e-3)
