@@ -36,6 +36,8 @@ minepy:
 	touch $@
 
 .venv/compiled: .venv/installed $(shell grep -rl --include='*.py' '@kernel' featsel_core)
+	@# Numba's cache misses a change to a kernel that one in another file calls.
+	@find featsel_core -name '*.nb[ic]' -delete
 	@echo "Compiling the numerical kernels, once."
 	$(BIN)/python -m featsel_ui.warm_up
 	touch $@
