@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from featsel_core.options import Configured, Option
 from featsel_ui import settings
@@ -15,6 +16,8 @@ from featsel_ui import settings
 T = TypeVar("T")
 C = TypeVar("C", bound=Configured)
 N = TypeVar("N", int, float)
+
+MOST_ON_A_SLIDER = 100
 
 
 def choice(
@@ -88,6 +91,14 @@ def stops(label: str, key: str, values: Collection[float], default: float, **wid
     return value
 
 
+def count(label: str, key: str, low: int, high: int, default: int) -> int:
+    """A slider for how many, on which the first few stay within reach among thousands."""
+    if high <= MOST_ON_A_SLIDER:
+        return slider(label, key, low, high, default)
+    sizes = [*range(low, 31), *log_stops(30, high), high]
+    return int(stops(label, key, sizes, default, format_func="{:,.0f}".format))
+
+
 def log_stops(low: float, high: float) -> list[float]:
     """Round numbers from `low` to `high`, about evenly spaced on a logarithmic scale."""
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
@@ -113,6 +124,54 @@ def configured(
             if name not in skip
         }
     )
+
+
+def with_settings(
+    kind: type[C],
+    key: str,
+    columns: Sequence[str] = (),
+    *,
+    in_view: Collection[str] = (),
+    skip: Collection[str] = (),
+) -> tuple[C, DeltaGenerator]:
+    """Like `configured`, with all but the options `in_view` folded away under Settings.
+
+    Also gives the place between the two, for the controls that need the result.
+    """
+    options = {name: option for name, option in kind.options().items() if name not in skip}
+    first, between, folded = st.container(), st.container(), st.container()
+    if options.keys() - set(in_view):
+        folded = folded.expander("Settings", icon=":material/tune:", key="options")
+    values = {}
+    for name in sorted(options, key=lambda name: isinstance(getattr(kind, name), bool)):
+        with first if name in in_view else folded:
+            values[name] = _option(options[name], f"{key}.{name}", getattr(kind, name), columns)
+    return kind(**values), between
+
+
+def preset(wanted: Configured, key: str) -> None:
+    """Set the controls of `configured` or `with_settings` so that they describe `wanted`."""
+    settings.forget(f"{key}.")
+    for name in wanted.options():
+        settings.put(f"{key}.{name}", getattr(wanted, name), getattr(type(wanted), name))
+
+
+def next_button(key: str, options: Mapping[str, str], chosen: str) -> None:
+    """Steps a `choice` round to its next option. The titles are Markdown."""
+    values = list(options)
+    following = values[(values.index(chosen) + 1) % len(values)]
+    st.button(
+        f"Next: {options[following]}",
+        key=f"next.{key}",
+        icon=":material/arrow_forward:",
+        type="tertiary",
+        on_click=settings.put,
+        args=(key, following, values[0]),
+    )
+
+
+def back_button(label: str, undo: Callable[[], object]) -> None:
+    st.button(label, type="tertiary", icon=":material/undo:", on_click=undo)
 
 
 def _option(option: Option, key: str, default: Any, columns: Sequence[str]) -> Any:

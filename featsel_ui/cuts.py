@@ -3,7 +3,8 @@
 import math
 
 from featsel_core.selection import DEFAULT_FDR, Selection
-from featsel_ui import controls
+from featsel_core.wrappers.search import SearchPath
+from featsel_ui import controls, settings
 
 TITLES = {"top": "Top k", "threshold": "Threshold", "share": "Share", "fdr": "FDR"}
 HELP = (
@@ -11,27 +12,31 @@ HELP = (
     "**Share** a percentage of them. **FDR**, the false discovery rate, is offered where there are "
     "p-values: at 0.05, about one kept column in twenty is expected to be there by chance."
 )
-MOST_ON_A_SLIDER = 100
 
 
 def cut(result: Selection) -> Selection:
     """The method's own cut until a control is moved."""
     key, tested = f"cut.{type(result.method).__name__}", result.ranking.log_p is not None
-    ways = {way: title for way, title in TITLES.items() if way != "fdr" or tested}
+    searched = isinstance(result.details, SearchPath)  # its scores are only places in an order
+    offered = {"top": True, "threshold": not searched, "share": True, "fdr": tested}
+    ways = {way: title for way, title in TITLES.items() if offered[way]}
     usual = "fdr" if tested and result.ranking.kept is None else result.method.usual_cut
     way = controls.buttons("Cut by", key, ways, usual, help=HELP)
     value, default = _CONTROLS[way](result, f"{key}.{way}")
-    return result if (way, value) == (usual, default) else result.keep(**{way: value})
+    if (way, value) == (usual, default):
+        return result
+
+    def undo() -> None:
+        for setting in (key, *(f"{key}.{way}" for way in TITLES)):
+            settings.put(setting, None)
+
+    controls.back_button("Back to the method's own cut", undo)
+    return result.keep(**{way: value})
 
 
 def _top(result: Selection, key: str) -> tuple[float, float]:
-    kept, total = len(result.selected), len(result.table)
-    if total <= MOST_ON_A_SLIDER:
-        return controls.slider("Columns to keep", key, 0, total, kept), kept
-    sizes = [*range(31), *controls.log_stops(30, total), total]
-    return int(
-        controls.stops("Columns to keep", key, sizes, kept, format_func="{:,.0f}".format)
-    ), kept
+    kept = len(result.selected)
+    return controls.count("Columns to keep", key, 0, len(result.table), kept), kept
 
 
 def _share(result: Selection, key: str) -> tuple[float, float]:

@@ -3,44 +3,48 @@
 import streamlit as st
 
 from featsel_core.data.dataset import Dataset
+from featsel_core.embedded.trees import TreeMethod
 from featsel_core.export.kept import ranking
+from featsel_core.headings import RANKING, Heading
 from featsel_core.registry import METHODS
 from featsel_core.selection import Family, Method, Selection
-from featsel_ui import controls, cuts, jobs, session, shell, show, takeaway, views
+from featsel_core.wrappers.search import SearchPath
+from featsel_ui import controls, cuts, jobs, session, settings, shell, show, takeaway, views
 
 FIRST = {"filter": "Correlation", "wrapper": "RFE", "embedded": "Lasso"}
-HEADINGS = {
-    "selected": "Kept",
-    "p": "p-value",
-    "r": "r",
-    "df": "df",
-    "shap": "SHAP",
-    "log10_p": None,
-}
+IN_VIEW = ("model", "direction")  # options that change what a method is
 
 
 def method_page(family: Family, purpose: str) -> None:
     shell.heading(f"{family.title()} methods", purpose)
     data = shell.data_in_use()
-    side, main = st.columns([3, 8], gap="medium")
+    side, main = show.page_columns()
     with side:
         titles = {name: kind.title for name, kind in METHODS.items() if kind.family == family}
-        first = FIRST[family] if FIRST[family] in titles else next(iter(titles))
-        name = controls.choice("Method", family, titles, first)
+        name = controls.choice("Method", family, titles, FIRST[family])
         kind = METHODS[name]
         st.caption(kind.summary)
-        cutting = st.container()
-        with st.expander("Settings", icon=":material/tune:", key=f"options.{family}"):
-            method = controls.configured(kind, name, data.features)
+        method, cutting = controls.with_settings(kind, name, data.features, in_view=IN_VIEW)
     with main:
         if result := _run(method, data):
             with cutting:
                 for part in views.parts("control", result):
                     result = part.function(result, data)
                 result = cuts.cut(result)
+            with side:
+                show.notices(result.notices)
             session.remember(result, data)
             _show(result, data)
         show.how_it_works(kind.explanation)
+
+
+def open_on(method: Method) -> None:
+    """Go to the method's page, with these very settings."""
+    name = type(method).__name__
+    settings.put(method.family, name, FIRST[method.family])
+    settings.forget(f"view.{name}")
+    controls.preset(method, name)
+    st.switch_page(f"pages/{method.family}.py")
 
 
 def _run(method: Method, data: Dataset) -> Selection | None:
@@ -71,7 +75,6 @@ def _refined(part: views.Part, result: Selection, data: Dataset) -> Selection:
 
 def _show(result: Selection, data: Dataset) -> None:
     show.answer(result.sentence, f"Kept: {result.rule}.")
-    show.notices(result.notices)
     ordered = sorted(views.parts("view", result), key=lambda part: part.place)
     parts = {part.title: part for part in ordered}
     title, container = controls.tab(f"view.{type(result.method).__name__}", list(parts))
@@ -83,12 +86,16 @@ def _show(result: Selection, data: Dataset) -> None:
 
 def _table(result: Selection) -> None:
     table = ranking(result.table)
-    headings = {name: HEADINGS.get(name, name[0].upper() + name[1:]) for name in table}
-    if "p" in table and (table["p"] == 0).any():  # too small for a float
-        headings |= {"p": None, "log10_p": "p-value, as a power of ten"}
-    shown = {name: title.replace("_", " ") for name, title in headings.items() if title}
+    if "p" in table:
+        underflows = (table["p"] == 0).any()
+        table = table.drop(columns="p" if underflows else "log10_p")
+    if isinstance(result.details, SearchPath) or isinstance(result.method, TreeMethod):
+        table = table.drop(columns="score")  # it repeats the rank, or one of the measures
+    first = ["rank", "column", "selected"]
     show.table(
-        table[list(shown)].rename(columns=shown),
+        table[[*first, *table.columns.drop(first)]],
+        {**RANKING, "score": Heading("Score", result.ranking.measure)},
+        digits=3,
         hide_index=True,
         alt="The ranking of the columns",
     )

@@ -11,21 +11,18 @@ from featsel_ui import controls, jobs, shell, show
 
 KINDS: dict[str, type[PCA] | type[LDA]] = {"PCA": PCA, "LDA": LDA}
 MIXES = "Each new axis mixes all the columns. None is dropped: a new row still needs them all."
-MORE_AXES = " There are more axes than columns because levels and gaps vary in their own ways."
+MORE_AXES = " Levels and gaps count separately, so there can be more axes than columns."
 FLATTERING = 0.05  # a gap in accuracy between training and unseen rows that earns a warning
-MOST_ON_A_SLIDER = 100
 
 
 def projection_page() -> None:
     shell.heading("Projection", "Mix the columns into a few new axes, and see the rows on them.")
     data = shell.data_in_use()
-    side, main = st.columns([3, 8], gap="medium")
+    side, main = show.page_columns()
     with side:
         name = controls.choice("Method", "projection", {n: k.title for n, k in KINDS.items()})
         st.caption(KINDS[name].summary)
-        sizing = st.container()
-        with st.expander("Settings", icon=":material/tune:", key="options.projection"):
-            method = controls.configured(KINDS[name], name)
+        method, sizing = controls.with_settings(KINDS[name], name)
     with main:
         seconds = method.seconds(data)
         found = jobs.result(name, method, lambda: method.fit(data), data=data, seconds=seconds)
@@ -37,16 +34,14 @@ def projection_page() -> None:
 
 
 def _axes_to_keep(found: Projection, name: str) -> int:
-    label, key, total = "Axes to download", f"cut.{name}.axes", len(found.shares)
+    total = len(found.shares)
     usual = total if isinstance(found, Discriminants) else found.needed_for(USUAL_SHARE)
-    if total <= MOST_ON_A_SLIDER:
-        return controls.slider(label, key, 1, total, usual)
-    sizes = [*range(1, 31), *controls.log_stops(30, total), total]
-    return int(controls.stops(label, key, sizes, usual, format_func="{:,.0f}".format))
+    return controls.count("Axes to download", f"cut.{name}.axes", 1, total, usual)
 
 
 def _show(found: Components | Discriminants, data: Dataset, name: str, kept: int) -> None:
-    show.answer(found.sentence, MIXES)
+    more_axes = MORE_AXES if len(found.shares) > len(data.features) else ""
+    show.answer(found.sentence, MIXES + more_axes)
     classes = isinstance(found, Discriminants)
     scree, scores = ("Axes", "Class separation") if classes else ("Scree plot", "Scores")
     titles = [scores, "Loadings", scree] if classes else [scree, "Loadings", scores]
@@ -57,10 +52,9 @@ def _show(found: Components | Discriminants, data: Dataset, name: str, kept: int
         elif title == scree:
             of = "the separation of the classes" if classes else "the variation"
             show.chart(scree_chart(found, kept, of=of), alt=f"Each new axis's share of {of}")
-            held = f"The download holds {found.cumulative.iloc[kept - 1]:.1%} of {of}."
-            show.aside(held + (MORE_AXES if len(found.shares) > len(data.features) else ""))
+            show.aside(f"The download holds {found.cumulative.iloc[kept - 1]:.1%} of {of}.")
             shares = {"Share (%)": found.shares, "Running total (%)": found.cumulative}
-            show.table(100 * pd.DataFrame(shares), alt="Each new axis's share")
+            show.table(100 * pd.DataFrame(shares), {}, alt="Each new axis's share")
         else:
             show.chart(loadings_chart(found), alt="How the columns go with the new axes")
             show.aside(
@@ -74,17 +68,19 @@ def _show(found: Components | Discriminants, data: Dataset, name: str, kept: int
 def _scores(found: Projection, data: Dataset, name: str) -> None:
     axes = list(found.scores)
     across, up = axes[0], axes[1] if len(axes) > 1 else None
-    if len(axes) > 2:
-        with st.container(horizontal=True):
-            across = controls.choice("Across", f"cut.{name}.across", axes, width=140)
-            up = controls.choice("Up", f"cut.{name}.up", axes, axes[1], width=140)
     if isinstance(found, Discriminants) and _flatters(found):
         show.problem(
             f"The picture flatters. It shows the rows that made the axes, of which "
             f"{found.training_accuracy:.0%} fall in their own class; of unseen rows, "
             f"{found.held_out_accuracy:.0%} do."
         )
-    show.chart(scores_chart(found, data, across, up), alt="The rows on the new axes")
+    left, right = show.chart_columns() if len(axes) > 2 else (None, st.container())
+    if left:
+        with left:
+            across = controls.choice("Across", f"cut.{name}.across", axes)
+            up = controls.choice("Up", f"cut.{name}.up", axes, axes[1])
+    with right:
+        show.chart(scores_chart(found, data, across, up), alt="The rows on the new axes")
     if isinstance(found, Discriminants):
         shrunk = f" With few rows for so many columns, the shrinkage is {found.shrinkage:.2f}."
         show.aside(

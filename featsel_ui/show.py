@@ -5,8 +5,11 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from featsel_core.export import tables
+from featsel_core.glossary import terms_in
+from featsel_core.headings import Headings, heading
 from featsel_core.messages import Notice
 
 # Streamlit's alerts and headings read Markdown, so a column's name could be a link or an image.
@@ -19,21 +22,39 @@ STYLE = """<style>
 [class*="st-key-aside"] * { font-size: .9rem }
 [class*="st-key-aside"] { opacity: .8 }
 </style>"""
+MOST_NOTICES = 3  # more are folded away
 
 
 def begin() -> None:
     """Once a run, before anything is shown."""
     st.session_state["parts_shown"] = 0
     st.session_state["charts_shown"] = []
+    st.session_state["words_shown"] = []
     st.html(STYLE)
+
+
+def page_columns() -> list[DeltaGenerator]:
+    """A page's two parts: its controls, and what they give."""
+    return st.columns([3, 8], gap="medium")
+
+
+def chart_columns() -> list[DeltaGenerator]:
+    """A chart's own controls go beside it, where they do not push it off a projector's screen."""
+    return st.columns([2, 7])
+
+
+def control_bar() -> DeltaGenerator:
+    """A row of controls over something that needs the whole width."""
+    return st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
 
 
 def answer(sentence: str, detail: str = "") -> None:
     """The one plain sentence that answers the page's question, and a smaller one under it."""
     with st.container(key=_key("answer"), gap="xxsmall"):
-        st.container(key=_key("lead")).text(sentence)
+        terms = _meanings(_noted(f"{sentence} {detail}")) or None
+        st.container(key=_key("lead")).text(sentence, help=None if detail else terms)
         if detail:
-            st.text(detail)
+            st.text(detail, help=terms)
 
 
 def problem(message: str) -> None:
@@ -43,18 +64,24 @@ def problem(message: str) -> None:
 
 def aside(text: str) -> None:
     """Small print, as under a chart."""
-    st.container(key=_key("aside")).text(text)
+    st.container(key=_key("aside")).text(_noted(text))
 
 
 def notices(items: Iterable[Notice]) -> None:
-    for notice in items:
-        _with_icon(":material/info:", notice.message, _key("aside"))
+    messages = [_noted(notice.message) for notice in items]
+    if not messages:
+        return
+    many = len(messages) > MOST_NOTICES
+    with st.expander(f"{len(messages)} notes", icon=":material/info:") if many else st.container():
+        for message in messages:
+            _with_icon(":material/info:", message, _key("aside"))
 
 
 def chart(figure: Any, alt: str | None = None) -> None:
     config = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d"]}
     st.plotly_chart(figure, key=_key("chart"), config=config, alt=alt)
     st.session_state["charts_shown"].append(figure)
+    _noted(f"{figure.layout.xaxis.title.text} {figure.layout.yaxis.title.text}")
 
 
 def charts_so_far() -> list[Any]:
@@ -62,15 +89,24 @@ def charts_so_far() -> list[Any]:
     return list(st.session_state["charts_shown"])
 
 
-def table(frame: pd.DataFrame, digits: int = 4, **options: Any) -> None:
-    """A table whose numbers show that many significant digits, and all those before the point."""
+def table(
+    frame: pd.DataFrame, headings: Headings | None = None, digits: int = 4, **options: Any
+) -> None:
+    """A table whose numbers show that many significant digits, and all those before the point.
+
+    Without `headings`, its columns' names are the user's, and show as typed.
+    """
     large = frame.select_dtypes("float").abs().max().between(10**digits, 1e15)
-    formats = {
-        name: st.column_config.NumberColumn(format="localized" if wide else f"%.{digits}g")
-        for name, wide in large.items()
-    }
-    formats |= options.pop("column_config", {})
-    st.dataframe(frame, column_config=formats, placeholder="", **options)
+    columns = {}
+    for name in filter(None, [frame.index.name, *frame.columns]):
+        title, meaning = (None, "") if headings is None else heading(name, headings)
+        if name in large:
+            number = "localized" if large[name] else f"%.{digits}g"
+            columns[name] = st.column_config.NumberColumn(title, help=meaning, format=number)
+        else:
+            columns[name] = st.column_config.Column(title, help=meaning)
+    columns |= options.pop("column_config", {})
+    st.dataframe(frame, column_config=columns, placeholder="", **options)
 
 
 def download(label: str, content: Callable[[], Any], file_name: str, **button: Any) -> None:
@@ -97,8 +133,20 @@ def downloads(
 
 
 def how_it_works(markdown: str) -> None:
+    """The end of a page: the explanation, and the meaning of each term that was shown above."""
     with st.expander("How it works", icon=":material/school:"):
         st.markdown(markdown)
+    if meanings := _meanings(" ".join(st.session_state["words_shown"])):
+        st.expander("What the words mean", icon=":material/dictionary:").markdown(meanings)
+
+
+def _noted(text: str) -> str:
+    st.session_state["words_shown"].append(text)
+    return text
+
+
+def _meanings(text: str) -> str:
+    return "\n\n".join(f"**{term}.** {meaning}" for term, meaning in terms_in(text).items())
 
 
 def _with_icon(icon: str, text: str, key: str) -> None:

@@ -1,6 +1,7 @@
 """A drawn tree with its depth and downloads, for any page."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from featsel_core.charts.tree import tree_svg
 from featsel_core.data.dataset import Dataset
@@ -11,8 +12,10 @@ from featsel_ui import controls, show
 USUAL_DEPTH, MOST_DEPTH = 3, 8
 
 
-def show_tree(tree: Tree, data: Dataset, key: str, *, boosted: bool = False) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+def show_tree(
+    tree: Tree, data: Dataset, key: str, bar: DeltaGenerator, *, boosted: bool = False
+) -> None:
+    with bar:
         depth = controls.slider("Questions to draw", f"{key}.depth", 1, MOST_DEPTH, USUAL_DEPTH)
         svg = tree_svg(tree, data, depth, boosted=boosted)
         show.download("SVG", lambda: svg, f"{key}.svg")

@@ -1,26 +1,33 @@
 import streamlit as st
 
 from featsel_core.lessons import LESSONS
-from featsel_ui import controls, jobs, session, shell, show
+from featsel_ui import controls, jobs, method_page, session, shell, show
 
 shell.ensure()
 shell.heading("Lessons", "Short demonstrations on tables whose truth is known.")
-side, main = st.columns([3, 8], gap="medium")
+question = st.container()
+side, main = show.page_columns()
 
 with side:
     titles = {name: f"{n}. {kind.title}" for n, (name, kind) in enumerate(LESSONS.items(), 1)}
-    name = controls.choice("Lesson", "lesson", titles)
+    with st.container(gap=None):
+        name = controls.choice("Lesson", "lesson", titles, label_visibility="collapsed")
+        controls.next_button("lesson", titles, name)
     lesson = controls.configured(LESSONS[name], name)
     show.aside(lesson.truth)
-    if st.button("Open this table in the full pages", icon=":material/open_in_new:", wrap=True):
+    where = lesson.method.family.title() if lesson.method else "Compare"
+    replaces = "It takes the place of the table now in use, on every page."
+    if st.button(f"Open this table in {where}", icon=":material/open_in_new:", help=replaces):
         session.open_sample(repr(lesson))
-        st.switch_page(f"pages/{lesson.page}.py")
+        if lesson.method:
+            method_page.open_on(lesson.method)
+        st.switch_page("pages/compare.py")
 
+question.subheader(lesson.question, anchor=False)
 with main:
-    st.subheader(lesson.question, anchor=False)
     if shown := jobs.result("The demonstration", lesson, lesson.run, shared=True):
-        show.answer(shown.takeaway)
-        grid = st.grid(2 if len(shown.charts) == 4 else len(shown.charts), min_column_width=240)
+        show.answer(shown.takeaway, shown.detail)
+        grid = st.grid(len(shown.charts), min_column_width=600 // max(len(shown.charts), 2))
         for caption, figure in shown.charts.items():
             with grid.container(gap=None):
                 st.markdown(caption)
@@ -28,5 +35,5 @@ with main:
         if shown.drawing:
             st.image(shown.drawing, alt="One of the trees")
         if shown.table is not None:
-            show.table(shown.table, digits=6, alt="The figures behind the charts")
+            show.table(shown.table, {}, digits=7, alt="The figures behind the charts")
     show.how_it_works(lesson.explanation)

@@ -1,5 +1,3 @@
-import streamlit as st
-
 from featsel_ui import controls, session, shell, show
 from featsel_ui.lab import check_tab, compare_tab, fit_tab, improve_tab, predict_tab, trade_off_tab
 from featsel_ui.lab.bench import choose_bench
@@ -18,7 +16,7 @@ TABS = {
 shell.ensure()
 shell.heading("Regression lab", "Predict a number: fit a model, see it, test it and keep it.")
 own = session.ready_dataset()
-side, main = st.columns([3, 8], gap="medium")
+side, main = show.page_columns()
 with main:
     title, tab = controls.tab("lab.tab", list(TABS))
 if title == TRADE_OFF:

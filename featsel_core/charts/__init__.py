@@ -14,8 +14,12 @@ def chart(result: "Selection | Comparison") -> "go.Figure":
     # Imported here so that a page that draws one kind of chart loads no other's machinery.
     from featsel_core.charts.comparison import comparison_charts
     from featsel_core.charts.ranking import ranking_chart
+    from featsel_core.charts.search import order_chart
     from featsel_core.selection import Selection
+    from featsel_core.wrappers.search import SearchPath
 
-    if isinstance(result, Selection):
-        return ranking_chart(result)
-    return next(iter(comparison_charts(result).values()))
+    if not isinstance(result, Selection):
+        return next(iter(comparison_charts(result).values()))
+    if isinstance(result.details, SearchPath):
+        return order_chart(result.details, result.selected)
+    return ranking_chart(result)

@@ -6,6 +6,8 @@ import plotly.graph_objects as go
 from featsel_core.charts import style
 from featsel_core.models.curve import Curve
 
+MEAN = "Mean ± standard error"
+
 
 def curve_chart(curve: Curve, chosen: float | None = None, *, log: bool = False) -> go.Figure:
     """`chosen` is the setting to mark as in use, and `log` makes the settings' axis logarithmic."""
@@ -14,17 +16,16 @@ def curve_chart(curve: Curve, chosen: float | None = None, *, log: bool = False)
     hover = "%{x:.4g}: %{y:.4g}<extra></extra>"
     traces = [
         go.Scatter(
-            name="± one standard error",
             x=np.concatenate([x, x[::-1]]),
             y=np.concatenate([mean + error, (mean - error)[::-1]]),
             mode="none",
             fill="toself",
             fillcolor=style.BAND,
             hoverinfo="skip",
-            showlegend=validated,
+            showlegend=False,
         ),
         go.Scatter(
-            name="Mean over folds" if validated else style.text(curve.measure),
+            name=MEAN if validated else style.text(curve.measure),
             x=x,
             y=mean,
             mode="lines+markers" if len(x) <= 40 else "lines",

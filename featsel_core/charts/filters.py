@@ -46,7 +46,7 @@ def p_value_chart(result: Selection) -> go.Figure:
         yaxis=style.name_axis(table.index, range=[tested - 0.4, -0.6], showgrid=True)
         if named
         else {"type": "log", "autorange": "reversed", "dtick": 1},
-        height=style.bars_height(tested) if named else 420,
+        height=style.bars_height(tested) if named else 340,
         showlegend=True,
     )
     line = {"color": style.ACCENT, "dash": "dash"}
@@ -73,7 +73,7 @@ def association_chart(matrix: pd.DataFrame) -> go.Figure:
         y="Column",
         xaxis=style.name_axis(matrix.index, tickangle=-45),
         yaxis=style.name_axis(matrix.index, autorange="reversed"),
-        height=max(420, 200 + 18 * len(names)),
+        height=max(340, 160 + 18 * len(names)),
     )
 
 
@@ -112,7 +112,8 @@ def noise_floor_chart(result: Selection) -> go.Figure:
         ("chance", "Typical noise", "circle", 7),
         ("noise_floor", "Noise floor", "line-ns", 16),
     )
-    return ranking_chart(result).add_traces(
+    bars = ranking_chart(result).update_traces(textposition="none")
+    return bars.add_traces(
         [
             go.Scatter(
                 name=name,
@@ -149,12 +150,11 @@ def redundancy_chart(result: Selection) -> go.Figure:
         y="Relevance to the target (0 to 1)",
         xaxis={"range": [-0.03, 1.03]},
         yaxis={"range": [-0.03 * top, top]},
-        height=440,
         showlegend=True,
     )
     named: list[int] = []
     for at in range(len(table) if len(table) <= style.MOST_BARS else DEFAULT_TOP):
-        crowded = (abs(x[named] - x[at]) < 0.22) & (abs(y[named] - y[at]) < 0.045 * top)
+        crowded = (abs(x[named] - x[at]) < 0.22) & (abs(y[named] - y[at]) < 0.06 * top)
         if not crowded.any():
             named.append(at)
             text, left = f"{at + 1}. {style.label(table.index[at])}", x[at] < 0.75

@@ -25,9 +25,10 @@ def picks_chart(
         z=kept.astype(int),
         text=np.where(kept, "✓", ""),
         texttemplate="%{text}",
+        textfont={"color": "white"},
         zmin=0,
         zmax=1,
-        colorscale=[[0, style.DROPPED], [1, style.KEPT]],
+        colorscale=[[0, style.EMPTY], [1, style.KEPT]],
         showscale=False,
         xgap=4,
         ygap=3,
@@ -55,11 +56,11 @@ def grid_chart(x: Floats, y: Floats, grid: Grid, name: str) -> go.Figure:
             x=lines[:, :3].ravel(),
             y=lines[:, 3:].ravel(),
             mode="lines",
-            line={"color": style.ACCENT, "width": 1},
+            line={"color": style.ACCENT, "width": 0.7},
         ),
     ]
-    plain = {"showgrid": False}
-    layout = {"showlegend": False, "hovermode": False, "height": 230, "margin": _TIGHT}
+    plain = {"showgrid": False, "showticklabels": False}
+    layout = {"showlegend": False, "hovermode": False, "height": 180, "margin": _TIGHT}
     return style.figure(traces, x="x", y=name, xaxis=plain, yaxis=plain, **layout)
 
 
@@ -68,7 +69,8 @@ def classes_chart(frame: pd.DataFrame, x: str, y: str, target: str) -> go.Figure
         go.Scatter(name=str(label), x=rows[x], y=rows[y], mode="markers", marker=look | {"size": 5})
         for (label, rows), look in zip(frame.groupby(target), _LOOKS, strict=True)
     ]
-    return style.figure(traces, x=x, y=y, height=320, hovermode=False)
+    figure = style.figure(traces, x=x, y=y, height=320, hovermode=False)
+    return figure.add_hline(0, line=_GUIDE).add_vline(0, line=_GUIDE)
 
 
 def shares_chart(fits: Mapping[str, pd.DataFrame]) -> go.Figure:
@@ -84,7 +86,9 @@ def shares_chart(fits: Mapping[str, pd.DataFrame]) -> go.Figure:
     return style.figure(traces, x=x, y=y, xaxis=span, yaxis=span, height=300)
 
 
-def bars_chart(values: pd.Series, measure: str, marked: Collection[str]) -> go.Figure:
+def bars_chart(
+    values: pd.Series, measure: str, marked: Collection[str], height: int = 260
+) -> go.Figure:
     bars = go.Bar(
         x=values.to_numpy(),
         orientation="h",
@@ -92,7 +96,7 @@ def bars_chart(values: pd.Series, measure: str, marked: Collection[str]) -> go.F
         hovertemplate="%{x:.4g}<extra></extra>",
     )
     names = style.name_axis(values.index, autorange="reversed")
-    return style.figure([bars], x=measure, y="Column", yaxis=names, height=220, margin=_TIGHT)
+    return style.figure([bars], x=measure, y="Column", yaxis=names, height=height, margin=_TIGHT)
 
 
 def accuracy_chart(accuracy: pd.DataFrame, kept: int) -> go.Figure:
@@ -108,6 +112,5 @@ def accuracy_chart(accuracy: pd.DataFrame, kept: int) -> go.Figure:
         y="Accuracy",
         xaxis={"type": "log", "tickvals": accuracy.index},
         yaxis={"range": [0.25, 1.03], "tickformat": ".0%"},
-        height=360,
     )
     return figure.add_hline(0.5, line=_GUIDE, name="The truth", showlegend=True)

@@ -65,6 +65,7 @@ def loadings_chart(projection: Projection, axes: int = 6) -> go.Figure:
         [heatmap],
         x="Loading on each new axis",
         y=f"Top {len(shown)} of {len(loadings):,}" if len(shown) < len(loadings) else "Column",
+        xaxis={"side": "top"},
         yaxis=style.name_axis(shown.index, autorange="reversed"),
         height=style.bars_height(len(shown)),
     )

@@ -16,6 +16,9 @@ def ranking_chart(result: Selection) -> go.Figure:
             y=np.flatnonzero(rows),
             orientation="h",
             marker={"color": colour},
+            texttemplate="%{x:,.3~r}",
+            textposition="outside",
+            cliponaxis=False,
             hovertext=[style.text(column) for column in top.index[rows]],
             hovertemplate="%{hovertext}: %{x:.4g}<extra></extra>",
         )
@@ -31,6 +34,7 @@ def ranking_chart(result: Selection) -> go.Figure:
         y=f"Top {len(top)} of {len(result.table):,} columns" if shown else "Column",
         yaxis=style.name_axis(top.index, range=[len(top) - 0.4, -0.6]),
         height=style.bars_height(len(top)),
+        margin={"l": 10, "r": 40, "t": 30, "b": 10},  # room for the longest bar's figure
         barmode="overlay",
         showlegend=True,
     )

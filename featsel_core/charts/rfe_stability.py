@@ -41,5 +41,5 @@ def rank_spread_chart(stability: OrderStability) -> go.Figure:
         y=f"Top {len(names)} of {len(plain):,} columns" if len(names) < len(plain) else "Column",
         xaxis={"type": "log"} if many else {"tick0": 0, "dtick": 1 + len(plain) // 16},
         yaxis=style.name_axis(names, range=[len(names) - 0.4, -0.6]),
-        height=style.bars_height(round(1.4 * len(names))),
+        height=style.bars_height(round(1.1 * len(names))),
     )

@@ -10,7 +10,8 @@ import plotly.graph_objects as go
 from featsel_core.arrays import Ints
 
 KEPT = "#2f7ed8"
-DROPPED = "#a3abb5"
+DROPPED = "rgba(132, 142, 155, 0.62)"  # see-through, so it is fainter than KEPT on any page
+EMPTY = "rgba(132, 142, 155, 0.16)"
 ACCENT = "#e08a00"  # a cut, a choice, or a second thing to compare with
 GUIDE = "#808893"  # reference lines
 BAND = "rgba(47, 126, 216, 0.18)"
@@ -26,13 +27,17 @@ def figure(traces: Sequence[Any] = (), *, x: str, y: str, **layout: Any) -> go.F
     """A figure with titled axes. `x` and `y` are plain text; `layout` goes to Plotly as it is."""
     defaults: dict[str, Any] = {
         "template": {},  # Plotly's own is slow to copy, and the page's theme replaces it
-        "height": 400,
-        "margin": {"l": 10, "r": 10, "t": 36, "b": 10},
+        "height": 340,  # what is left of a 720-pixel screen under an answer and its tabs
+        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
         "colorway": SERIES,
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
     }
     for name, title in (("xaxis", x), ("yaxis", y)):
-        axis = {"title": {"text": text(title)}, "automargin": True, "zeroline": False}
+        axis = {
+            "title": {"text": text(title), "standoff": 10},
+            "automargin": True,
+            "zeroline": False,
+        }
         layout[name] = axis | layout.get(name, {})
     return go.Figure(list(traces), defaults | layout)
 
@@ -55,7 +60,7 @@ def name_axis(names: Iterable[object], **axis: Any) -> dict[str, Any]:
 
 
 def bars_height(bars: int) -> int:
-    return max(240, 110 + 22 * bars)
+    return max(220, 100 + 22 * bars)
 
 
 def thinned(rows: int) -> Ints:

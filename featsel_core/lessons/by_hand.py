@@ -18,21 +18,24 @@ class ByHand(Lesson):
     truth = SAMPLES["boston"].about
     explanation = """
 At each step, every column that is still out is tried beside those already in. Least squares is
-fitted to four folds, the squared errors on the fifth are added up, and that is done for each fold in
-turn. The column with the lowest mean of the five sums is added.
+fitted to four folds, the squared errors on the fifth are added up, and that is done for each fold
+in turn. The column with the lowest mean of the five sums is added.
 
 The error falls quickly, flattens and then rises. Its lowest point flatters, because the same folds
 chose the columns; the last lesson shows how badly that can go.
 """
-    page = "wrapper"
 
     step: int = option(1, "Step", span=(1, 13))
+
+    @property
+    def method(self) -> Stepwise:
+        return Stepwise()
 
     def dataset(self) -> Dataset:
         return SAMPLES["boston"].dataset()
 
     def run(self) -> Demonstration:
-        path, at = Stepwise().run(self.dataset()).details, self.step - 1
+        path, at = self.method.run(self.dataset()).details, self.step - 1
         table = path.candidates(at, summed=True)
         held = [path.names[step.moved] for step in path.steps[:at]]
         before, after = (path.steps[at].error_before * path.fold_rows).mean(), table["mean"].iloc[0]

@@ -14,6 +14,7 @@ from featsel_core.embedded.lasso import Lasso
 from featsel_core.embedded.random_forest import RandomForest
 from featsel_core.filters.correlation import Correlation
 from featsel_core.lessons.lesson import Demonstration, Lesson, made_up
+from featsel_core.messages import counted
 from featsel_core.options import option
 from featsel_core.wrappers.rfe import RFE
 
@@ -42,7 +43,6 @@ class Families(Lesson):
 - A **wrapper** fits a model to many subsets and keeps the best. It costs the most, and gives the
   smallest set. Choose it when columns are few or each is costly to collect.
 """
-    page = "compare"
 
     rows: int = option(500, "Rows", span=(100, 1500), log=True)
     noise_columns: int = option(3, "Columns of noise", span=(1, 8))
@@ -67,12 +67,13 @@ class Families(Lesson):
         table = pd.DataFrame(rows, pd.Index(METHODS, name="Method"), [found, extra, cost])
         quick, best = table.iloc[0], (table[found] - table[extra]).idxmax()
         return Demonstration(
-            f"Correlation finds {quick[found]} of the {len(NEEDED)} needed columns, and keeps "
-            f"{quick[extra]} besides, in {quick[cost]:,} ms. The best here, “{best}”, finds "
-            f"{table[found][best]} and keeps {table[extra][best]} besides, in "
-            f"{table[cost][best]:,} ms.",
+            f"Correlation finds {quick[found]} of the {len(NEEDED)} needed columns. The best here, "
+            f"“{best}”, finds {table[found][best]}.",
             {"What each method keeps": picks_chart(picks, data.features, NEEDED)},
             table,
+            detail=f"Correlation also keeps {counted(quick[extra], 'needless column')} and takes "
+            f"{quick[cost]:,} ms; the best keeps {table[extra][best]} and takes "
+            f"{table[cost][best]:,} ms.",
         )
 
 

@@ -25,10 +25,13 @@ the rows at hand. **Impurity importance** adds up those gains on the rows that t
 on, so it rewards the luck. **Permutation importance** shuffles the column among rows that a tree
 never saw. Luck does not carry over to those, so noise scores about zero.
 """
-    page = "embedded"
 
     values: int = option(100, "Values in the last column of noise", span=(3, 500), log=True)
     strength: float = option(1.2, "Strength of the real column", span=(0.0, 4.0))
+
+    @property
+    def method(self) -> RandomForest:
+        return RandomForest()
 
     def dataset(self) -> Dataset:
         rng = np.random.default_rng(0)
@@ -40,14 +43,15 @@ never saw. Luck does not carry over to those, so noise scores about zero.
         return made_up(columns | {"class": np.where(yes, "yes", "no")})
 
     def run(self) -> Demonstration:
-        result = RandomForest().run(self.dataset())
+        result = self.method.run(self.dataset())
         impurity, shuffled = result.table["impurity"], result.table["permutation"]
         return Demonstration(
-            f"Impurity puts “{impurity.idxmax()}” first, with {impurity.max():.0%} of the credit, "
-            f"and gives {1 - impurity[REAL]:.0%} in all to noise. "
+            f"Impurity puts “{impurity.idxmax()}” first. "
             f"Permutation puts “{shuffled.idxmax()}” first.",
             {
                 "Impurity": bars_chart(impurity, "Share of the impurity removed", [REAL]),
                 "Permutation": bars_chart(shuffled, result.ranking.measure, [REAL]),
             },
+            detail=f"Impurity gives {1 - impurity[REAL]:.0%} of the credit to pure noise. "
+            "The real column is in blue.",
         )

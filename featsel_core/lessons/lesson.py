@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 
 from featsel_core.data.dataset import Dataset
 from featsel_core.options import Configured
+from featsel_core.selection import Method
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Demonstration:
     charts: Mapping[str, go.Figure]  # by caption
     table: pd.DataFrame | None = None
     drawing: str | None = None  # SVG
+    detail: str = ""  # a second sentence, under the takeaway
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +30,11 @@ class Lesson(Configured, ABC):
     question: ClassVar[str]
     truth: ClassVar[str]  # how the table was made
     explanation: ClassVar[str]  # Markdown
-    page: ClassVar[str]  # where to go on with its table
+
+    @property
+    def method(self) -> Method | None:
+        """The method whose own page shows the lesson's point; None if it takes a comparison."""
+        return None
 
     @abstractmethod
     def dataset(self) -> Dataset: ...

@@ -12,7 +12,12 @@ from featsel_core.embedded.xgboost import XGBoost
 from featsel_core.lessons.lesson import Demonstration, Lesson
 from featsel_core.options import option
 
-MEASURES = ["weight", "gain", "cover"]
+CAPTIONS = {
+    "weight": "**Weight**: how many splits",
+    "gain": "**Gain**: how much one helps",
+    "cover": "**Cover**: how much one sorts",
+}
+MEASURES = list(CAPTIONS)
 REFERENCE_ROUNDS = 10
 # What the XGBoost library reports for this table after that many rounds.
 REFERENCE = pd.DataFrame(
@@ -41,32 +46,35 @@ class becomes sure. Step through the trees and you can count the weights yoursel
 They answer different questions, and all three describe what the model did, not whether it helped.
 That is why the Embedded page ranks by shuffling each column on unseen rows.
 """
-    page = "embedded"
 
     rounds: int = option(REFERENCE_ROUNDS, "Trees", span=(1, 20))
     tree: int = option(1, "Tree to draw", span=(1, 20))
+
+    @property
+    def method(self) -> XGBoost:
+        return XGBoost(max_depth=10, rounds=self.rounds, learning_rate=0.3, base_score=0.5)
 
     def dataset(self) -> Dataset:
         return SAMPLES["fifteen_rows"].dataset()
 
     def run(self) -> Demonstration:
         data = self.dataset()
-        method = XGBoost(max_depth=10, rounds=self.rounds, learning_rate=0.3, base_score=0.5)
-        result = method.run(data)
+        result = self.method.run(data)
         table = result.table[MEASURES]
         orders = {name: list(table[name][table[name] > 0].nlargest(4).index) for name in MEASURES}
         told = "; ".join(f"by {name} {' > '.join(order)}" for name, order in orders.items())
         agree = len({tuple(order) for order in orders.values()}) == 1
         charts = {
-            name.title(): bars_chart(table[name], name.title(), orders[name][:1])
+            CAPTIONS[name]: bars_chart(table[name], name.title(), orders[name][:1], height=140)
             for name in MEASURES
         }
         if self.rounds == REFERENCE_ROUNDS:
             table = table.join(REFERENCE.add_suffix(", reference")).sort_index(axis=1)
-        tree = result.details.boosting.tree(min(self.tree, self.rounds) - 1)
+        drawn = min(self.tree, self.rounds)
         return Demonstration(
-            f"The measures {'agree here' if agree else 'disagree'}. The order is: {told}.",
+            f"The measures {'agree' if agree else 'disagree'} on the order of the columns.",
             charts,
             table,
-            tree_svg(tree, data, 10, boosted=True),
+            tree_svg(result.details.boosting.tree(drawn - 1), data, 10, boosted=True),
+            f"Tree {drawn} of {self.rounds} is drawn below. The order is {told}.",
         )

@@ -31,7 +31,6 @@ rows, the held-out rows have helped to pick them and are held out no longer. Cro
 honest only if the selection is done again inside every fold, from that fold's training rows alone.
 That is what the Compare page does.
 """
-    page = "compare"
 
     columns: int = option(2000, "Columns of noise", span=(50, 5000), log=True)
     kept: int = option(20, "Columns kept", span=(1, 50), log=True)

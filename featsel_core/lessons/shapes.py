@@ -7,6 +7,7 @@ import pandas as pd
 
 from featsel_core.charts.lessons import grid_chart
 from featsel_core.data.dataset import Dataset
+from featsel_core.filters.mic import MIC
 from featsel_core.filters.pair import pair_scores
 from featsel_core.lessons.lesson import Demonstration, Lesson, made_up
 from featsel_core.messages import listed
@@ -29,10 +30,13 @@ cells hold the most information, and scales that to run from 0 to 1.
 
 Neither gives a direction, both need more rows than r does, and MIC of pure noise is not zero.
 """
-    page = "filter"
 
     noise: float = option(0.1, "Noise", span=(0.05, 1.5))
     rows: int = option(400, "Rows", span=(50, 2000), log=True)
+
+    @property
+    def method(self) -> MIC:
+        return MIC()
 
     def dataset(self) -> Dataset:
         rng = np.random.default_rng(0)
@@ -58,15 +62,14 @@ Neither gives a direction, both need more rows than r does, and MIC of pure nois
         curved = ["parabola", "sine", "circle"]
         r, mic = table["Pearson's r"], table["MIC"]
         charts = {
-            f"**{name.title()}** · r {r[name]:.2f} · MIC {mic[name]:.2f}": grid_chart(
-                data.y, data.frame[name].to_numpy(), scores[name].grid, name
-            )
+            name.title(): grid_chart(data.y, data.frame[name].to_numpy(), scores[name].grid, name)
             for name in ["line", *curved]
         }
         return Demonstration(
-            f"Pearson's r is {r['line']:.2f} for the line and at most {r[curved].abs().max():.2f} "
-            f"in size for the other shapes. MIC gives them {listed([f'{v:.2f}' for v in mic[curved]])}, "
-            f"against {mic['unrelated']:.2f} for unrelated numbers.",
+            f"Pearson's r is {r['line']:.2f} for the line, and within {r[curved].abs().max():.2f} "
+            "of zero for the other shapes.",
             charts,
-            table.round(3),
+            table.round(2),
+            detail=f"MIC gives those {listed([f'{value:.2f}' for value in mic[curved]])}, "
+            f"against {mic['unrelated']:.2f} for unrelated numbers.",
         )

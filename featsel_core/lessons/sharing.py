@@ -5,17 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from featsel_core import regression
 from featsel_core.charts.lessons import shares_chart
 from featsel_core.charts.rfe_stability import rank_spread_chart
 from featsel_core.data.dataset import Dataset
+from featsel_core.embedded.lasso import Lasso
 from featsel_core.lessons.lesson import Demonstration, Lesson, made_up
 from featsel_core.options import option
-from featsel_core.regression import Lasso, Ridge
 from featsel_core.wrappers.rfe_stability import order_stability
 
 ROWS, SAMPLES = 60, 25
 TWINS = ["X1", "X2"]
-MODELS = {"Lasso": Lasso(penalty=0.1), "Ridge": Ridge(penalty=0.1 * ROWS)}
+MODELS = {"Lasso": regression.Lasso(penalty=0.1), "Ridge": regression.Ridge(penalty=0.1 * ROWS)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,10 +36,13 @@ Recursive feature elimination drops the column with the smallest coefficient, so
 same habit: unsteady on least squares, steady on ridge. A column that the lasso drops is therefore
 not shown to be irrelevant.
 """
-    page = "embedded"
 
     correlation: float = option(0.99, "Correlation of X1 and X2", span=(0.0, 0.99))
     noise: float = option(1.5, "Noise", span=(0.2, 3.0))
+
+    @property
+    def method(self) -> Lasso:
+        return Lasso()
 
     def dataset(self) -> Dataset:
         return self._drawn(ROWS)
@@ -65,10 +69,11 @@ not shown to be irrelevant.
         return Demonstration(
             f"From sample to sample X1's coefficient runs from {lasso.min():.1f} to "
             f"{lasso.max():.1f} under the lasso, and from {ridge.min():.1f} to {ridge.max():.1f} "
-            f"under ridge. Elimination leaves X1 and X2 as the last two in {plain:.0%} of "
-            f"resamples on least squares, and in {steady:.0%} on ridge.",
+            "under ridge.",
             {
                 "The two coefficients in each sample": shares_chart(fits),
                 "Ranks from elimination, over resamples": rank_spread_chart(stability),
             },
+            detail=f"Elimination ends on X1 and X2 in {plain:.0%} of resamples with least squares, "
+            f"and in {steady:.0%} with ridge.",
         )

@@ -16,7 +16,6 @@ from featsel_core.wrappers.rfe import RFE
 ROWS = 800
 NEEDED = ["pair A", "pair B", "solo"]
 METHODS = {"Correlation": Correlation(), "Mutual information": MutualInformation()}
-WRAPPER = RFE(model="xgboost")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,10 +33,13 @@ three times. A wrapper judges *sets* of columns by a model's error, so it finds 
 the echoes, provided that its model can express an interaction. Among the filters, mRMR sees
 repeats and ReliefF sees pairs.
 """
-    page = "wrapper"
 
     strength: float = option(2.0, "Strength of the pair", span=(0.0, 3.0))
     blur: float = option(0.7, "Blur of the echoes", span=(0.1, 3.0))
+
+    @property
+    def method(self) -> RFE:
+        return RFE(model="xgboost")
 
     def dataset(self) -> Dataset:
         rng = np.random.default_rng(0)
@@ -51,15 +53,16 @@ repeats and ReliefF sees pairs.
         data = self.dataset()
         picks = {
             name: method.run(data).keep(top=len(NEEDED)).selected
-            for name, method in (METHODS | {"Wrapper": WRAPPER}).items()
+            for name, method in (METHODS | {"Wrapper": self.method}).items()
         }
         filtered, wrapped = picks["Correlation"], picks["Wrapper"]
         right = [len(set(kept) & set(NEEDED)) for kept in (filtered, wrapped)]
         return Demonstration(
-            f"Correlation picks {listed(filtered)}: {right[0]} of the 3 that matter. "
-            f"The wrapper picks {listed(wrapped)}: {right[1]} of 3.",
+            f"Correlation finds {right[0]} of the 3 columns that matter, and the wrapper "
+            f"{right[1]} of 3.",
             {
                 "The pair, by class": classes_chart(data.frame, "pair A", "pair B", data.target),
                 "What each method keeps": picks_chart(picks, data.features, NEEDED),
             },
+            detail=f"Correlation picks {listed(filtered)}. The wrapper picks {listed(wrapped)}.",
         )

@@ -4,6 +4,7 @@ import streamlit as st
 
 from featsel_core.charts import style
 from featsel_core.charts.regression import checks
+from featsel_core.headings import FIT
 from featsel_core.regression import diagnostics
 from featsel_core.regression.judging import Predictions, score_table
 from featsel_core.regression.wording import target_title
@@ -41,7 +42,7 @@ def draw(fitted: Fitted) -> None:
         if pull:
             show.answer(pull.sentence, about)
             show.chart(checks.leverage_chart(pull), check)
-            show.table(pull.table.nlargest(10, "cook").rename(columns={"cook": "Cook's distance"}))
+            show.table(pull.table.nlargest(10, "cook"), FIT, alt="The rows that pull most")
     elif check == "Variance inflation":
         overlap = bench.job(
             check, fitted.regressor, lambda: diagnostics.inflation(model, bench.data), seconds
@@ -55,7 +56,7 @@ def draw(fitted: Fitted) -> None:
         found = judgement.held_out if side == "Held-out" else judgement.training
         with top:
             _misses(check, found, judgement.sentence, target_title(model))
-        show.table(score_table(judgement), alt="The scores")
+        show.table(score_table(judgement), FIT, alt="The scores")
 
 
 def _misses(check: str, found: Predictions, score: str, target: str) -> None:

@@ -11,6 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from featsel_core.charts.regression.descent import bowl_chart, cost_chart
 from featsel_core.charts.regression.fit import coefficient_chart, tuning_chart
 from featsel_core.charts.regression.traces import beside_lasso_chart, trace_chart
+from featsel_core.headings import COEFFICIENTS
 from featsel_core.models.tree import Tree
 from featsel_core.regression import Lasso, LeastSquares, Model, Stagewise, wording
 from featsel_core.regression.gradient_descent import Descent
@@ -23,15 +24,6 @@ from featsel_ui.tree_drawing import show_tree
 
 View: TypeAlias = Callable[[Fitted], None]
 
-_HEADINGS = {
-    "coefficient": ("coefficient", "The change in the prediction for one more unit of the term."),
-    "standard_error": ("standard error", "How much the coefficient would vary between samples."),
-    "low": ("95% from", "The lower end of the 95% interval."),
-    "high": ("95% to", "The upper end of the 95% interval."),
-    "t": ("t", "The coefficient divided by its standard error."),
-    "p": ("p-value", "The chance of a coefficient this far from 0 if the true one were 0."),
-    "standardised": ("per st. dev.", "The change for one standard deviation more."),
-}
 _SAID_BY_THE_CHART = ("diverged", "unfinished")
 
 
@@ -42,7 +34,7 @@ def draw(fitted: Fitted) -> None:
         table = fitted.bench.job("Making the table", fitted.regressor, lambda: _table(fitted))
         if table is None:
             return
-    bar = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+    bar = show.control_bar()
     views = _views(fitted, bar)
     view = next(iter(views))
     if len(views) > 1:
@@ -64,7 +56,7 @@ def _views(fitted: Fitted, bar: DeltaGenerator) -> dict[str, View]:
         "Path": (isinstance(model.details, Trace), _path),
         "Effects": (model.straight and not one_number, _effects),
         "Curve": (numbers, partial(curve_view, bar=bar)),
-        "Tree": (isinstance(model.rule, Tree), _tree),
+        "Tree": (isinstance(model.rule, Tree), partial(_tree, bar=bar)),
         "Tuning": (fitted.tuned.curve and not isinstance(model.details, Trace), _tuning),
     }
     suited = {title: view for title, (suits, view) in views.items() if suits}
@@ -125,11 +117,11 @@ def _descent(fitted: Fitted) -> None:
         show.chart(cost_chart(walk), "The cost at each iteration")
 
 
-def _tree(fitted: Fitted) -> None:
+def _tree(fitted: Fitted, bar: DeltaGenerator) -> None:
     model, tree = fitted.model, fitted.model.rule
     assert isinstance(tree, Tree)
     fitted.answer(wording.first_question(model))
-    show_tree(tree, fitted.bench.narrowed, "lab.tree")
+    show_tree(tree, fitted.bench.narrowed, "lab.tree", bar)
 
 
 def _table(fitted: Fitted) -> pd.DataFrame:
@@ -143,11 +135,9 @@ def _table(fitted: Fitted) -> pd.DataFrame:
 def _coefficients(model: Model, table: pd.DataFrame) -> None:
     if any(notice.kind == "singular" for notice in model.notices):
         if (lost := table["coefficient"].isna()).any():
-            show.table(table.loc[lost, ["note"]], alt="The terms that cannot be estimated")
+            show.table(
+                table.loc[lost, ["note"]], COEFFICIENTS, alt="The terms that cannot be estimated"
+            )
         st.button("Use ridge instead", on_click=settings.put, args=("lab.model", "Ridge"))
-    headings = {
-        name: st.column_config.NumberColumn(title, help=about, format="%.5g")
-        for name, (title, about) in _HEADINGS.items()
-    }
-    show.table(table, column_config=headings, alt="The coefficients")
+    show.table(table, COEFFICIENTS, digits=5, alt="The coefficients")
     show.downloads("Coefficients", table.reset_index, "coefficients")

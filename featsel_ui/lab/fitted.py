@@ -52,28 +52,14 @@ class Fitted:
 
 def choose_model() -> tuple[Regressor, DeltaGenerator]:
     """The model, with its main setting left automatic; and a place for that setting's slider."""
-    name = controls.choice("Model", "lab.model", {name: k.title for name, k in MODELS.items()})
-    kind, key, names = MODELS[name], f"lab.{name}", list(MODELS)
-    following = names[(names.index(name) + 1) % len(names)]
+    titles = {name: kind.title for name, kind in MODELS.items()}
+    name = controls.choice("Model", "lab.model", titles)
+    kind, key = MODELS[name], f"lab.{name}"
     with st.container(gap=None):
         st.caption(kind.summary)
-        st.button(
-            f"Next: {MODELS[following].title}",
-            key="next_model",
-            icon=":material/arrow_forward:",
-            type="tertiary",
-            on_click=settings.put,
-            args=("lab.model", following, names[0]),
-        )
-    place = st.container(gap=None)
-    in_view = _IN_VIEW.get(name, set())
-    folded = set(kind.options()) - in_view - {_automatic(kind)}
-    regressor = controls.configured(kind, key, skip=set(kind.options()) - in_view)
-    if not folded:
-        return regressor, place
-    with st.expander("More settings", icon=":material/tune:", key="options.lab"):
-        more = controls.configured(kind, key, skip=set(kind.options()) - folded)
-    return replace(regressor, **{option: getattr(more, option) for option in folded}), place
+        controls.next_button("lab.model", titles, name)
+    automatic = [option for option in [_automatic(kind)] if option]
+    return controls.with_settings(kind, key, in_view=_IN_VIEW.get(name, ()), skip=automatic)
 
 
 def fit(bench: Bench, regressor: Regressor, place: DeltaGenerator) -> Fitted | None:
@@ -84,7 +70,7 @@ def fit(bench: Bench, regressor: Regressor, place: DeltaGenerator) -> Fitted | N
     name = _automatic(type(regressor))
     if name is None or tuned.settings[name] is None:
         return Fitted(bench, regressor, tuned, tuned)
-    with place:
+    with place.container(gap=None):
         value = _slider(regressor, name, tuned)
     if value == tuned.settings[name]:
         return Fitted(bench, regressor, tuned, tuned)
@@ -116,16 +102,16 @@ def _slider(regressor: Regressor, name: str, tuned: Model) -> float:
         low, high = tuned.curve.settings.min(), tuned.curve.settings.max()
     if option.log:
         stops = controls.log_stops(low / 3, high)
-        value = controls.stops(option.label, key, stops, chosen, help=option.help)
+        value = controls.stops(
+            option.label, key, stops, chosen, help=option.help, format_func=number
+        )
     else:
         value = controls.slider(
             option.label, key, int(low), int(high), chosen, help=option.help or None
         )
     if value != chosen:
         back = f"Back to automatic ({number(chosen)})"
-        st.button(
-            back, type="tertiary", icon=":material/undo:", on_click=settings.put, args=(key, None)
-        )
+        controls.back_button(back, lambda: settings.put(key, None))
     elif tuned.curve:
         st.caption("Chosen from the data. Move it to see why.")
     return value

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from featsel_core.charts.regression import errors
+from featsel_core.headings import FIT
 from featsel_core.regression.judging import judging_seconds
 from featsel_core.regression.learning import LearningCurve, learning_curve, learning_seconds
 from featsel_core.regression.remedy import Remedy, Trials, remedies, try_remedies
@@ -67,4 +68,4 @@ def _trials(fitted: Fitted, options: list[Remedy]) -> None:
     if trials := bench.job("Trying the remedies", regressor, work, seconds):
         show.answer(trials.sentence)
         show.chart(errors.scores_chart(trials.table, "Remedy"), "The error with each remedy")
-        show.table(trials.table, alt="The error with each remedy")
+        show.table(trials.table, FIT, alt="The error with each remedy")

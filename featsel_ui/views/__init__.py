@@ -27,6 +27,7 @@ class Part:
     of: Of
     function: Callable[[Selection, Dataset], Any]
     place: int = 0
+    instead_of: str | None = None
     seconds: Estimate = lambda result, data: result.method.seconds(data)
 
     def suits(self, result: Selection) -> bool:
@@ -38,16 +39,17 @@ class Part:
 _parts: list[Part] = []
 
 
-def view(title: str, *, of: Of, place: int = 1) -> Callable[[F], F]:
+def view(title: str, *, of: Of, place: int = 1, instead_of: str | None = None) -> Callable[[F], F]:
     """A tab, drawn by `function(result, data)` only while it is open.
 
-    The ranking's tab has place 0, so a negative place opens first. Slow work goes through `jobs`.
+    The ranking's tab has place 0, so a negative place opens first. A tab that shows the ranking
+    better is put `instead_of` it. Slow work goes through `jobs`.
     """
-    return _register("view", title, of, place=place)
+    return _register("view", title, of, place=place, instead_of=instead_of)
 
 
 def control(*, of: Of) -> Callable[[F], F]:
-    """Controls above the usual cut: `function(result, data)` gives a Selection without refitting."""
+    """Controls above the usual cut: `function(result, data)` selects without refitting."""
     return _register("control", "", of)
 
 
@@ -61,7 +63,9 @@ def refinement(title: str, *, of: Of, seconds: Estimate = Part.seconds) -> Calla
 
 def parts(kind: str, result: Selection) -> list[Part]:
     _import_all()
-    return [part for part in _parts if part.kind == kind and part.suits(result)]
+    suited = [part for part in _parts if part.kind == kind and part.suits(result)]
+    replaced = {part.instead_of for part in suited}
+    return [part for part in suited if part.title not in replaced]
 
 
 def _register(kind: str, title: str, of: Of, **more: Any) -> Callable[[F], F]:

@@ -31,7 +31,7 @@ def mic_p_values(result: Selection, data: Dataset) -> Selection:
     return cast(MIC, result.method).with_p_values(result, data)
 
 
-@view("Noise floor", of=MIC, place=-1)
+@view("Noise floor", of=MIC, place=-1, instead_of="Ranking")
 def noise_floor(result: Selection, data: Dataset) -> None:
     show.chart(charts.noise_floor_chart(result), alt="Each column's MIC beside what noise scores")
     note = "Even pure noise scores above 0, and more so with many values, so columns are ranked "
@@ -56,19 +56,21 @@ def p_values(result: Selection, data: Dataset) -> None:
 
 @view("Observed and expected", of=ChiSquare)
 def observed_and_expected(result: Selection, data: Dataset) -> None:
-    method, (left, right) = cast(ChiSquare, result.method), st.columns(2)
+    method, (left, right) = cast(ChiSquare, result.method), show.chart_columns()
     with left:
         column = _chosen_column(result)
-    counts = jobs.result(
-        "Counting", (method, column), lambda: method.counts(data, column), data=data
-    )
+    with right:
+        counts = jobs.result(
+            "Counting", (method, column), lambda: method.counts(data, column), data=data
+        )
     if counts is None:
         return
     outcomes = list(counts.observed.columns)
-    with right:
+    with left:
         outcome = controls.choice("Value of the target", "filter.outcome", outcomes, outcomes[-1])
-    figure = charts.counts_chart(counts, column, data.target, outcomes.index(outcome))
-    show.chart(figure, alt="Observed counts beside those expected by chance")
+    with right:
+        figure = charts.counts_chart(counts, column, data.target, outcomes.index(outcome))
+        show.chart(figure, alt="Observed counts beside those expected by chance")
     show.aside(
         "The further the two bars differ, for all values of the target, the higher the score."
     )
@@ -87,13 +89,17 @@ def relevance_and_redundancy(result: Selection, data: Dataset) -> None:
 
 @view("Against the target", of="filter", place=2)
 def column_against_target(result: Selection, data: Dataset) -> None:
-    column = _chosen_column(result)
-    summary = jobs.result("Summarising", column, lambda: against_target(data, column), data=data)
-    if summary is None:
-        return
-    show.chart(
-        against_target_chart(summary, column, data.target), alt="A column against the target"
-    )
+    left, right = show.chart_columns()
+    with left:
+        column = _chosen_column(result)
+    with right:
+        summary = jobs.result(
+            "Summarising", column, lambda: against_target(data, column), data=data
+        )
+        if summary is None:
+            return
+        figure = against_target_chart(summary, column, data.target)
+        show.chart(figure, alt="A column against the target")
     if isinstance(summary, Spreads) or (isinstance(summary, Cloud) and summary.gaps):
         show.aside(BOX)
 

@@ -39,7 +39,7 @@ def penalty(result: Selection, data: Dataset) -> Selection:
     st.select_slider("Penalty λ", stops, value, written, help=PENALTY_HELP, **bound)
     if value == chosen:
         return result
-    st.button("Back to the chosen λ", on_click=move, args=(chosen,), icon=":material/undo:")
+    controls.back_button("Back to the chosen λ", lambda: move(chosen))
     return at_penalty(result, data, value)
 
 

@@ -21,7 +21,7 @@ from featsel_ui.views import view
 NOTHING_TO_SEARCH = "There is nothing to search: every column is pinned or has one value only."
 
 
-@view("Order", of=SearchPath, place=-2)
+@view("Order", of=SearchPath, place=-2, instead_of="Ranking")
 def order(result: Selection, data: Dataset) -> None:
     chart = order_chart(result.details, result.selected)
     show.chart(chart, alt="Which columns the search holds at each size")
@@ -59,22 +59,26 @@ def step_by_step(result: Selection, data: Dataset) -> None:
     if not path.steps:
         show.aside(NOTHING_TO_SEARCH)
         return
-    at = controls.slider("Step", "Stepwise.view.step", 1, len(path.steps), 1) - 1
-    step = path.steps[at]
-    summed = len(step.error_before) > 1 and controls.toggle(
-        "Add up the error over each fold's rows",
-        "Stepwise.view.summed",
-        help="When the target is a number, this is the held-out sum of squares.",
-    )
-    held = listed([path.names[j] for j in step.before]) or "no column"
-    verb = "adds" if step.change == ADD else "drops"
-    show.aside(
-        f"Step {at + 1} starts from {held}, tries {counted(len(step.candidates), 'candidate')} "
-        f"and {verb} {path.names[step.moved]}."
-    )
+    left, right = show.chart_columns()
+    with left:
+        at = controls.slider("Step", "Stepwise.view.step", 1, len(path.steps), 1) - 1
+        step = path.steps[at]
+        held = listed([path.names[j] for j in step.before]) or "no column"
+        verb = "adds" if step.change == ADD else "drops"
+        show.aside(
+            f"Step {at + 1} starts from {held}, tries {counted(len(step.candidates), 'candidate')} "
+            f"and {verb} {path.names[step.moved]}."
+        )
+        summed = len(step.error_before) > 1 and controls.toggle(
+            "Add up",
+            "Stepwise.view.summed",
+            help="Add up the error over each fold's rows, in place of averaging it. When the "
+            "target is a number, this is the held-out sum of squares.",
+        )
     about = "Every candidate's error at this step"
-    show.chart(candidates_chart(path, at, summed=summed), alt=about)
-    show.table(path.candidates(at, summed=summed), alt=about)
+    with right:
+        show.chart(candidates_chart(path, at, summed=summed), alt=about)
+    show.table(path.candidates(at, summed=summed), {}, alt=about)
 
 
 @view("Beside forward stepwise", of=BestSubsetPath, place=-1)
@@ -90,38 +94,44 @@ def beside_forward(result: Selection, data: Dataset) -> None:
         f"Adding one column at a time misses the best subset at {len(differing)} of "
         f"{len(table)} sizes, first at size {differing.index[0]}."
     )
-    show.table(differing, alt="The sizes at which the two differ")
+    show.table(differing, {}, alt="The sizes at which the two differ")
 
 
 @view("Stability", of=RFE, place=2)
 def stability(result: Selection, data: Dataset) -> None:
     rfe = cast(RFE, result.method)
     method = RFE(pinned=rfe.pinned, step=rfe.step)
-    penalty = controls.stops(
-        "Ridge's penalty",
-        "RFE.view.penalty",
-        controls.log_stops(0.1, 10 * len(data.y)),
-        float(f"{usual_penalty(data):.1g}"),
-        help="A larger penalty shares the credit more evenly among columns that are alike.",
-    )
-    found = jobs.result(
-        "Resampling",
-        (method, penalty),
-        lambda: order_stability(data, method, penalty=penalty),
-        data=data,
-        seconds=method.seconds(data) * RESAMPLES / 2,
-    )
-    if found is None:
-        return
-    if found.plain.ranks.empty:
-        show.aside(NOTHING_TO_SEARCH)
-        return
+    left, right = show.chart_columns()
+    with left:
+        penalty = controls.stops(
+            "Ridge's penalty",
+            "RFE.view.penalty",
+            controls.log_stops(0.1, 10 * len(data.y)),
+            float(f"{usual_penalty(data):.1g}"),
+            help="A larger penalty shares the credit more evenly among columns that are alike.",
+        )
+    with right:
+        found = jobs.result(
+            "Resampling",
+            (method, penalty),
+            lambda: order_stability(data, method, penalty=penalty),
+            data=data,
+            seconds=method.seconds(data) * RESAMPLES / 2,
+        )
+        if found is None:
+            return
+        if found.plain.ranks.empty:
+            show.aside(NOTHING_TO_SEARCH)
+            return
+        show.chart(rank_spread_chart(found), alt="Each column's ranks over the resamples")
     size = max(len(result.selected), 1)
-    show.chart(rank_spread_chart(found), alt="Each column's ranks over the resamples")
+    with left:
+        show.aside(
+            f"Of the last {counted(size, 'column')} left, two resamples share "
+            f"{found.plain.overlap(size):.0%} with {found.plain.model.lower()} and "
+            f"{found.ridge.overlap(size):.0%} with {found.ridge.model.lower()}."
+        )
     show.aside(
         f"The elimination was repeated on {RESAMPLES} random resamples of the rows. A dot is a "
-        "column's middle rank, and its line covers eight resamples in ten. Of the last "
-        f"{counted(size, 'column')} left, two resamples share {found.plain.overlap(size):.0%} "
-        f"with {found.plain.model.lower()} and {found.ridge.overlap(size):.0%} with "
-        f"{found.ridge.model.lower()}."
+        "column's middle rank, and its line covers eight resamples in ten."
     )

@@ -24,11 +24,13 @@ def best_threshold(result: Selection, data: Dataset) -> None:
     if not found:
         return
     best, size = found.best_threshold, int(found.sizes[found.curve.best])
-    with st.container(horizontal=True, vertical_alignment="center"):
+    left, right = show.chart_columns()
+    with left:
         kept = counted(size, "column") if size else "no column"
         st.text(f"The error is lowest at a threshold of {best:.3g}, which keeps {kept}.")
         st.button("Cut there", on_click=_cut_at, args=(result, best), icon=":material/content_cut:")
-    show.chart(threshold_chart(found), alt="Held-out error at each threshold on importance")
+    with right:
+        show.chart(threshold_chart(found), alt="Held-out error at each threshold on importance")
     show.aside(
         f"Each fold scores the columns afresh, keeps those above the threshold and fits a model "
         f"to them ({found.model}). Lower is better. Picking the lowest point flatters it a little: "

@@ -63,14 +63,16 @@ def disagreements(result: Selection, data: Dataset) -> None:
 
 @view("The tree", of=DecisionTree)
 def the_tree(result: Selection, data: Dataset) -> None:
-    show_tree(result.details.tree, data, "tree")
+    show_tree(result.details.tree, data, "tree", show.control_bar())
 
 
 @view("The trees", of=XGBoost)
 def boosted_trees(result: Selection, data: Dataset) -> None:
     model = result.details.boosting
-    number = controls.slider("Tree", "boosted_tree.number", 1, len(model.nodes.roots), 1)
-    show_tree(model.tree(number - 1), model.data, "boosted_tree", boosted=True)
+    bar = show.control_bar()
+    with bar:
+        number = controls.slider("Tree", "boosted_tree.number", 1, len(model.nodes.roots), 1)
+    show_tree(model.tree(number - 1), model.data, "boosted_tree", bar, boosted=True)
     if data.classes:
         favoured = data.classes[(number - 1) % model.trees_a_round - model.trees_a_round]
         show.aside(f"A leaf that adds more than zero makes “{favoured}” more likely.")

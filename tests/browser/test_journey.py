@@ -58,11 +58,12 @@ def test_a_test_file_is_scored_and_cut(app):
     assert (cut[0], len(cut)) == (kept, 292)
 
 
-@pytest.mark.parametrize("lesson", ["Shapes", "Impurity"])
-def test_a_lesson_answers_its_slider_and_opens_its_table_by_a_link(app, lesson):
+@pytest.mark.parametrize(("lesson", "method"), [("Shapes", "MIC"), ("Impurity", "Random forest")])
+def test_a_lesson_answers_its_slider_and_opens_its_table_by_a_link(app, lesson, method):
     before = app.open("lessons", lesson=lesson).answer
     assert app.slide("", 5).answer != before
     shown = app.click("Open this table").answer
+    assert shown.startswith(method)
     app.page.reload()
     app.charts()
     assert app.settle().answer == shown

@@ -80,6 +80,17 @@ def test_only_selecting_first_finds_signal_in_noise():
     assert inside.y.mean() == pytest.approx(0.5, abs=0.1)
 
 
+@pytest.mark.parametrize(
+    ("lesson", "kept"),
+    [
+        (lessons.Together(), {"pair A", "pair B", "solo"}),
+        (lessons.Impurity(), {"real, 2 values"}),
+    ],
+)
+def test_its_own_method_makes_its_point_on_its_table(lesson, kept):
+    assert set(lesson.method.run(lesson.dataset()).selected) == kept
+
+
 def test_a_script_makes_a_lessons_table_again():
     lesson, scope = lessons.Shapes(noise=0.3), {}
     result = fs.MIC().run(lesson.dataset())

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from featsel_core.arrays import Floats
 from featsel_core.charts import style
-from featsel_core.charts.curve import curve_chart
+from featsel_core.charts.curve import MEAN, curve_chart
 from featsel_core.charts.regression.marks import (
     HEIGHT,
     MODEL,
@@ -112,7 +112,7 @@ def tuning_chart(tuned: Model, in_use: float, log: bool) -> go.Figure:
     assert curve
     figure = curve_chart(curve, in_use, log=log).update_layout(height=HEIGHT)
     if isinstance(tuned.details, TrainingError):
-        figure.update_traces(name="Held-out rows", selector={"name": "Mean over folds"})
+        figure.update_traces(name="Held-out rows", selector={"name": MEAN})
         figure.add_trace(
             line("Training rows", curve.settings, tuned.details.mean, TRAINING, dash="dot")
         )
