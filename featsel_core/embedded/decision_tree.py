@@ -18,7 +18,7 @@ from featsel_core.embedded.trees import (
 )
 from featsel_core.models.growing import Coded, grow, steady_leaf
 from featsel_core.models.nodes import Nodes
-from featsel_core.models.permutation import ERROR, SQUARED, alongside, fold_shuffles
+from featsel_core.models.permutation import ERROR, SQUARED, alongside, fold_shuffles, folds_needed
 from featsel_core.models.tree import MOST_BINS, Tree
 from featsel_core.options import option
 
@@ -80,4 +80,5 @@ columns it uses one. A random forest gives a steadier ranking.
         )
 
     def seconds(self, data: Dataset) -> float:
-        return 0.003 + 1.5e-7 * self.rows_used(data) * len(data.names)
+        fits = 1 + len(folds_needed(data))
+        return 0.003 + 4e-8 * (1 + fits) * self.rows_used(data) * len(data.names)

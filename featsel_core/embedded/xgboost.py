@@ -10,8 +10,9 @@ import numpy as np
 from featsel_core.data.dataset import Dataset
 from featsel_core.embedded.trees import TreeMethod, TreeScores, error_rise
 from featsel_core.messages import DataError, Notice
-from featsel_core.models.boosting import Settings, boost, boosted_shuffles
+from featsel_core.models.boosting import Settings, boost, boosted_shuffles, is_scanned
 from featsel_core.models.growing import Coded
+from featsel_core.models.learners import output_count
 from featsel_core.models.permutation import alongside, folds_needed
 from featsel_core.options import option
 from featsel_core.selection import Ranking, Selection
@@ -112,11 +113,16 @@ other, the model may use one and give the other nothing.
         return super().ranking(_with_shap(scores) if self.rank_by == "shap" else scores, notices)
 
     def seconds(self, data: Dataset) -> float:
-        trees = self.rounds * (len(data.classes) if len(data.classes) > 2 else 1)
+        trees = self.rounds * output_count(data)
         rows, features = self.rows_used(data), len(data.names)
-        bins = min(rows, 255) * features * min(2**self.max_depth, rows / 8)
-        a_tree = 1e-4 + 5e-10 * rows * (features + 30) * self.max_depth + 4e-9 * bins
-        return trees * a_tree * (1 + len(folds_needed(data))) / 2
+        if is_scanned(data):
+            a_tree = 1e-8 * rows * features * self.max_depth
+        else:
+            bins = np.where(data.level_counts, data.level_counts, min(rows, 255)).sum()
+            a_tree = 1e-4 + 5e-10 * rows * (features + 50) * self.max_depth
+            a_tree += 7e-9 * bins * min(2**self.max_depth, rows / 4)
+        both_ways = 1.5 if data.gaps.any() else 1.0  # gaps are tried on either side of a cut
+        return trees * a_tree * both_ways * (1 + len(folds_needed(data))) / 2
 
 
 def with_shap(result: Selection, data: Dataset) -> Selection:

@@ -7,10 +7,11 @@ import numpy as np
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
-from featsel_core.filters.columns import by_block, by_column
+from featsel_core.filters.columns import by_column
 from featsel_core.filters.contingency import cross_count, independence
 from featsel_core.filters.tails import LEAST_UNEXPLAINED, log_both, log_f_test
 from featsel_core.kernel import kernel
+from featsel_core.models.blocks import by_block
 
 FEW_ROWS = 5  # a level with fewer lets one outlier pass for an effect
 

@@ -77,4 +77,5 @@ Where rows come in groups, a column that merely tells the groups apart scores hi
         return np.round(by_column(estimate, data), 12)  # so that nothing but rounding is a tie
 
     def seconds(self, data: Dataset) -> float:
-        return len(data.names) * (4e-5 + (6e-8 if data.classes else 1.7e-7) * len(data.y))
+        a_row = (6e-8 if data.classes else 1.7e-7) * (len(data.y) / 20_000) ** 0.15
+        return len(data.names) * (6e-5 + a_row * len(data.y))

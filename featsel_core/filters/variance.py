@@ -6,7 +6,7 @@ import numpy as np
 
 from featsel_core.arrays import Floats, Mask
 from featsel_core.data.dataset import Dataset
-from featsel_core.filters.columns import by_block
+from featsel_core.models.blocks import by_block
 from featsel_core.options import option
 from featsel_core.selection import Method, Ranking
 

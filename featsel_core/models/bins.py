@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.dataset import Dataset
 from featsel_core.kernel import kernel
+from featsel_core.models.blocks import column_blocks
+from featsel_core.work import parallel, stage
 
 Codes: TypeAlias = NDArray[np.uint16]  # features by rows
 
@@ -57,7 +59,13 @@ class Bins:
 
     def codes(self, x: Floats) -> Codes:
         """For rows encoded like `Dataset.x`."""
-        codes = _count_edges_below(np.require(x.T, float, ["C", "W"]), self.edges, self.starts)
+
+        def of_block(some: slice) -> Codes:
+            columns = np.require(x.T[some], float, ["C", "W"])
+            return _count_edges_below(columns, self.edges, self.starts[some.start :])
+
+        with stage(0.0, 0.0):
+            codes = np.concatenate(parallel(of_block, column_blocks(x)))
         for j, level_codes in self.level_codes.items():
             levels = np.where(np.isnan(x[:, j]), -1, x[:, j]).astype(np.int64)
             codes[j] = np.append(level_codes, GAP)[levels]
@@ -66,12 +74,19 @@ class Bins:
 
 def fit_bins(data: Dataset, most: int = 255) -> Bins:
     """A code for each value of a number or, past `most` values, for equal shares of its rows."""
-    rising = np.array(data.x.T, order="C")
-    rising.sort()
-    edges, starts = _edges(rising, data.level_counts == 0, min(most, len(data.y)))
+    numeric = data.level_counts == 0
+
+    def of_block(some: slice) -> tuple[Floats, Ints]:
+        rising = np.array(data.x.T[some], order="C")
+        rising.sort()
+        edges, starts = _edges(rising, numeric[some], min(most, len(data.y)))
+        return edges.copy(), np.diff(starts)
+
+    with stage(0.0, 0.0):
+        edges, counts = zip(*parallel(of_block, column_blocks(data.x)), strict=True)
     categories = np.flatnonzero(data.level_counts).tolist()
     levels = {j: _level_codes(data.x[:, j], data.level_counts[j]) for j in categories}
-    return Bins(edges, starts, levels)
+    return Bins(np.concatenate(edges), np.concatenate([[0], *counts]).cumsum(), levels)
 
 
 def _level_codes(column: Floats, levels: int) -> Codes:

@@ -131,6 +131,7 @@ def boost(
         "max_depth": settings.max_depth,
         "eta": settings.learning_rate,
         "nthread": threads,
+        "tree_method": "exact" if is_scanned(data) else "hist",
         "disable_default_eval_metric": True,
     }
     if coded.classes > 2:
@@ -139,12 +140,20 @@ def boost(
         objective = "binary:logistic" if coded.classes else "reg:squarederror"
         parameters |= {"objective": objective, "base_score": 0.5 if coded.classes else 0}
         margins = margins[:, -1]
-    matrix = _matrix(codes, coded.bins, threads, label=y, base_margin=margins)
+    matrix = _matrix(codes, coded.bins, threads, is_scanned(data), label=y, base_margin=margins)
     booster = xgboost.Booster(parameters, [matrix])
     for index in range(settings.rounds):
         booster.update(matrix, index)
         work.report((index + 1) / settings.rounds)
     return Boosting(data, coded, settings, start, base, booster)
+
+
+def is_scanned(data: Dataset) -> bool:
+    """Whether splits are found by scanning the sorted rows, which XGBoost does for numbers only.
+
+    On a short, wide table a histogram for each node takes a hundred times the table's memory.
+    """
+    return len(data.y) <= 1000 and len(data.names) >= 500 and not data.level_counts.any()
 
 
 def boosted_shuffles(data: Dataset, coded: Coded, settings: Settings, fold: int) -> Shuffles:
@@ -177,13 +186,17 @@ def _base(coded: Coded, y: Floats, base_score: float | None) -> Floats:
     return np.log(shares / shares[0])
 
 
-def _matrix(codes: Codes, bins: Bins, threads: int, **target: Floats) -> "xgboost.DMatrix":
+def _matrix(
+    codes: Codes, bins: Bins, threads: int, scanned: bool, **target: Floats
+) -> "xgboost.DMatrix":
     import xgboost
 
-    # XGBoost finds its own bins, which is quickest in a short table of every code.
-    every_code = np.minimum(np.arange(1, max(bins.sizes.max(), 2)), bins.sizes[:, None] - 1)
     reading = {**_reading(bins), "nthread": threads}
     with _open_mp().limit(limits=threads):  # it reads the target on all cores, whatever `nthread`
+        if scanned:
+            return xgboost.DMatrix(_by_row(codes), **target, **reading)
+        # XGBoost finds its own bins, which is quickest in a short table of every code.
+        every_code = np.minimum(np.arange(1, max(bins.sizes.max(), 2)), bins.sizes[:, None] - 1)
         known = xgboost.QuantileDMatrix(_by_row(every_code), **reading)
         return xgboost.QuantileDMatrix(_by_row(codes), ref=known, **target, **reading)
 

@@ -1,7 +1,7 @@
 """Growing one classification or regression tree on codes."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,9 @@ from featsel_core.models import nodes
 from featsel_core.models.bins import GAP, Bins, Codes, fit_bins
 from featsel_core.models.nodes import CUT, FEATURE, KIND, LEAF, LEFT, Bits, Nodes, Tests, child
 from featsel_core.models.splitting import Scratch, Split, Task, add_up, best_split
+from featsel_core.work import report
+
+_CODES_AT_ONCE = 10_000_000  # read between two reports of progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,28 +68,47 @@ def grow(
     limits = max_depth or len(rows), min_leaf, tried or len(coded.codes)
     task = Task(*columns, coded.y, weight, coded.classes, entropy, *limits)
     distinct = np.flatnonzero(weight)
-    set_bytes = (task.sizes[task.categorical].max(initial=0) + 7) // 8
-    arrays: tuple[Any, ...] = _grow(
-        task, distinct, set_bytes, Scratch.of(task, len(distinct), seed)
-    )
-    return Nodes(np.zeros(1, dtype=np.int64), *(array.copy() for array in arrays))
+    growth, scratch = _Growth.of(task, distinct), Scratch.of(task, len(distinct), seed)
+    while not _grow(task, growth, scratch):
+        report(0.0)
+    _, count, used_bytes = growth.reached
+    by_node = (array[:count].copy() for array in (growth.value, growth.cover, growth.gain))
+    tests, bits = growth.tests[:count].copy(), growth.bits[:used_bytes].copy()
+    return Nodes(np.zeros(1, dtype=np.int64), tests, bits, *by_node)
+
+
+class _Growth(NamedTuple):
+    """A tree under way, with room for the largest that it could become."""
+
+    rows: Ints  # rearranged so that each node's are adjacent
+    spans: Ints  # each node's start and end in `rows`, and its depth
+    reached: Ints  # the nodes settled, the nodes made and the bytes of `bits` used
+    set_bytes: int
+    tests: Tests
+    bits: Bits
+    value: Floats
+    cover: Floats
+    gain: Floats
+
+    @classmethod
+    def of(cls, task: Task, rows: Ints) -> "_Growth":
+        most, set_bytes = 2 * len(rows), (task.sizes[task.categorical].max(initial=0) + 7) // 8
+        spans, tests = np.empty((most, 3), dtype=np.int64), np.empty((most, 4), dtype=np.int32)
+        spans[0], bits = (0, len(rows), 0), np.empty(len(rows) * set_bytes, dtype=np.uint8)
+        by_node = np.empty((most, max(task.classes, 1))), np.empty(most), np.empty(most)
+        return cls(rows, spans, np.array([0, 1, 0]), set_bytes, tests, bits, *by_node)
 
 
 @kernel
-def _grow(
-    task: Task, rows: Ints, set_bytes: int, scratch: Scratch
-) -> tuple[Tests, Bits, Floats, Floats, Floats]:
-    """Breadth first, rearranging `rows` so that each node's are adjacent."""
-    most, total = 2 * len(rows), scratch.total
-    tests, bits = np.empty((most, 4), dtype=np.int32), np.empty(len(rows) * set_bytes, np.uint8)
-    value, cover, gain = np.empty((most, len(total) - 1)), np.empty(most), np.empty(most)
-    spans = np.empty((most, 3), dtype=np.int64)  # each node's start and end in `rows`, and depth
-    spans[0, 0], spans[0, 1], spans[0, 2] = 0, len(rows), 0
-    node, count, used_bytes = -1, 1, 0
-    while node + 1 < count:
+def _grow(task: Task, growth: _Growth, scratch: Scratch) -> bool:
+    """Settle some more nodes, breadth first. Returns whether the tree is done."""
+    rows, spans, reached, set_bytes, tests, bits, value, cover, gain = growth
+    node, count, used_bytes = reached[0] - 1, reached[1], reached[2]
+    total, read = scratch.total, 0
+    while node + 1 < count and read < _CODES_AT_ONCE:
         node += 1
         start, end, depth = spans[node, 0], spans[node, 1], spans[node, 2]
-        own = rows[start:end]
+        own, read = rows[start:end], read + (end - start) * task.tried
         impurity = add_up(task, own, scratch)
         for k in range(len(total) - 1):
             value[node, k] = total[1 + k] / total[0] + (0.0 if task.classes else task.y[own[0]])
@@ -115,7 +137,8 @@ def _grow(
         spans[count, 0], spans[count, 1], spans[count, 2] = start, middle, depth + 1
         spans[count + 1, 0], spans[count + 1, 1], spans[count + 1, 2] = middle, end, depth + 1
         count += 2
-    return tests[:count], bits[:used_bytes], value[:count], cover[:count], gain[:count]
+    reached[0], reached[1], reached[2] = node + 1, count, used_bytes
+    return node + 1 == count
 
 
 @kernel

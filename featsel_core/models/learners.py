@@ -1,14 +1,15 @@
 """The models that a wrapper can search with, by name."""
 
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
 from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.design import MOST_LEVELS, Design, design_matrix
-from featsel_core.messages import DataError, listed
+from featsel_core.data.sampling import sampled
+from featsel_core.messages import DataError, Notice, listed
 from featsel_core.models.importance import covariance_within, linear_importance
 from featsel_core.models.logistic import Logistic
 from featsel_core.models.newton import LinearFit, Newton, Rows
@@ -16,6 +17,7 @@ from featsel_core.models.ridge import RidgeSolver
 from featsel_core.models.scoring import Predictor
 from featsel_core.models.squares import Squares
 from featsel_core.models.svm import SupportVectorClassifier, SupportVectorRegressor
+from featsel_core.options import option
 
 MODELS = {
     "ols": "Least squares",
@@ -26,6 +28,9 @@ MODELS = {
     "xgboost": "XGBoost",
 }
 SQUARES, TREES = ("ols", "ridge"), ("forest", "xgboost")
+
+MOST_ROWS = 20_000  # for trees, and for a linear model of ten classes or more
+MOST_SCORES = 200_000  # rows times outputs, for a linear model that is fitted by iteration
 
 Solver: TypeAlias = Squares | Newton
 
@@ -101,6 +106,26 @@ def fit_linear(data: Dataset) -> LinearModel:
     return _fitted("logistic", data, design, terms, penalty)
 
 
+def output_count(data: Dataset) -> int:
+    """How many scores a model gives a row: one, or one for each of several classes."""
+    return len(data.classes) if len(data.classes) > 2 else 1
+
+
+def rows_for_search(name: str, data: Dataset, all_rows: bool) -> tuple[Dataset, list[Notice]]:
+    """The rows on which to fit the model `name` hundreds of times: all, or a sample that says so.
+
+    Least squares reads the rows once however often it is fitted, so it always has them all.
+    """
+    if all_rows or name in SQUARES:
+        return data, []
+    most = MOST_ROWS if name in TREES else max(MOST_SCORES // output_count(data), MOST_ROWS)
+    return sampled(data, most)
+
+
+def all_rows_option() -> Any:
+    return option(False, "Use all rows", "Otherwise a slow search of a long table uses a sample.")
+
+
 def term_count(data: Dataset) -> int:
     """About how many terms the design matrix has, without making it."""
     return int(np.clip(data.level_counts - 1, 1, MOST_LEVELS).sum() + np.count_nonzero(data.gaps))
@@ -108,7 +133,7 @@ def term_count(data: Dataset) -> int:
 
 def fit_seconds(name: str, data: Dataset, features: float) -> float:
     """Roughly what one fit in a search costs one core, on that many of the features."""
-    rows, outputs = len(data.y), len(data.classes) if len(data.classes) > 2 else 1
+    rows, outputs = len(data.y), output_count(data)
     if name in TREES:
         return (0.05 if name == "xgboost" else 0.01) + 1e-6 * rows * outputs * (5 + features)
     terms = features * term_count(data) / max(len(data.names), 1)

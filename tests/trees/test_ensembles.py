@@ -9,10 +9,12 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 import featsel_core as fs
 from benchmarks.tables import table
-from featsel_core.models import permutation
+from featsel_core import work
+from featsel_core.models import blocks, boosting, permutation
 from featsel_core.models.boosting import fit_boosting
 from featsel_core.models.forest import Settings, fit_forest, plant
-from featsel_core.models.growing import Coded
+from featsel_core.models.growing import Coded, grow
+from featsel_core.models.nodes import FEATURE, LEAF
 from featsel_core.models.scoring import row_losses
 
 
@@ -156,3 +158,34 @@ def test_importance_puts_the_signal_first(fit):
     assert (
         data.names[permutation.loss_rises(model, data.take(np.arange(500, 800))).argmax()] == "coin"
     )
+
+
+@pytest.mark.parametrize("classes", [0, 2])
+def test_scanning_a_wide_table_grows_the_trees_that_histograms_do(classes, monkeypatch):
+    data = fs.Dataset(table(120, 500, classes, gaps=0.1), "y", warn=False)
+    train, unseen = data.take(np.arange(80)), data.x[80:]
+    assert boosting.is_scanned(train)
+    model = fit_boosting(train, rounds=3, max_depth=2)
+    walked = outputs(model.nodes, model.coded.bins.codes(unseen))
+    walked = softmax(walked, axis=1) if classes else model.coded.in_own_units(walked)
+    np.testing.assert_allclose(walked, model.predict(unseen), atol=1e-5)
+    monkeypatch.setattr(boosting, "is_scanned", lambda _: False)
+    binned = fit_boosting(train, rounds=3, max_depth=2)
+    np.testing.assert_allclose(model.predict(train.x), binned.predict(train.x), atol=1e-5)
+
+
+def test_a_column_has_the_same_codes_in_any_block_of_columns(monkeypatch):
+    data = fs.Dataset(table(300, 7, categories=0.3, gaps=0.1), "y")
+    whole = Coded.of(data)
+    monkeypatch.setattr(blocks, "_CELLS_AT_ONCE", 600)
+    np.testing.assert_array_equal(Coded.of(data).codes, whole.codes)
+    np.testing.assert_array_equal(Coded.of(data).bins.edges, whole.bins.edges)
+
+
+def test_a_long_growth_reports_as_it_goes():
+    data, reports = fs.Dataset(table(20_000, 100), "y"), []
+    coded = Coded.of(data)
+    with work.running(reports.append):
+        tree = grow(coded, np.arange(20_000), min_leaf=50)
+    assert len(reports) > 2
+    assert tree.cover[tree.tests[:, FEATURE] == LEAF].sum() == 20_000
