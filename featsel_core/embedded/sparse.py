@@ -19,7 +19,13 @@ from featsel_core.messages import Notice, listed
 from featsel_core.models.groups import originals
 from featsel_core.models.importance import beyond_chance
 from featsel_core.models.lasso import Lassos, SparsePath
-from featsel_core.models.learners import term_count
+from featsel_core.models.learners import (
+    all_rows_option,
+    model_for,
+    output_count,
+    rows_for_search,
+    term_count,
+)
 from featsel_core.models.path import reaching
 from featsel_core.selection import Ranking
 
@@ -44,13 +50,16 @@ class SparseShrinkage(Shrinkage):
 
 @dataclass(frozen=True, kw_only=True)
 class Sparse(Penalised):
+    all_rows: bool = all_rows_option()
+
     @property
     def lasso_share(self) -> float:
         """How much of the penalty is the lasso's; the rest is ridge's."""
         return 1.0
 
     def rank(self, data: Dataset) -> Ranking:
-        problem, notices = Problem.of(data), []
+        data, notices = rows_for_search(model_for(None, data), data, self.all_rows)
+        problem = Problem.of(data)
         groups = problem.groups
         if self.lasso_share == 1:  # any split between copies is as good, so the first takes all
             first = originals(problem.terms, groups)
@@ -82,9 +91,9 @@ class Sparse(Penalised):
         )
 
     def seconds(self, data: Dataset) -> float:
+        data = rows_for_search(model_for(None, data), data, self.all_rows)[0]
         rows, fits = len(data.y), len(data.plan.splits) + 1
-        terms = term_count(data)
-        outputs = len(data.classes) if len(data.classes) > 2 else 1
+        terms, outputs = term_count(data), output_count(data)
         if not data.classes and terms < rows:
             return 0.01 + 1e-8 * rows * terms + 2e-11 * rows * terms**2 + 2e-7 * fits * terms**2
         working = min(terms, rows) * outputs

@@ -110,20 +110,13 @@ class RidgeFolds:
         One Cholesky factor solves them all, since its leading part is the factor of a leading part.
         """
         (train, test), outputs = self.moments.folds[fold], self.total.pull.shape[1]
-
-        def parts(products: Floats) -> tuple[Floats, Floats]:
-            gram, cross = products[:-outputs, :-outputs], products[:-outputs, -outputs:]
-            if self.basis is None:
-                return gram[np.ix_(order, order)], cross[order]
-            return self.basis[order] @ gram @ self.basis[order].T, self.basis[order] @ cross
-
-        products = test.about(train.mean) / test.count
-        (gram, cross), (held_gram, held_cross) = parts(train.scatter), parts(products)
-        factor = np.linalg.cholesky(gram + penalty * np.eye(len(order)))
-        whiten = solve_triangular(factor, np.eye(len(order)), lower=True)
-        fitted = whiten @ cross
-        pairs = whiten @ held_gram @ whiten.T * (fitted @ fitted.T)
-        gains = np.sum(fitted * (whiten @ held_cross), axis=1)
+        products, side = test.about(train.mean) / test.count, slice(-outputs)
+        chosen = (np.eye(len(self.centre)) if self.basis is None else self.basis)[order]
+        gram = chosen @ train.scatter[side, side] @ chosen.T + penalty * np.eye(len(order))
+        whiten = solve_triangular(np.linalg.cholesky(gram), chosen, lower=True)
+        fitted = whiten @ train.scatter[side, -outputs:]
+        pairs = whiten @ products[side, side] @ whiten.T * (fitted @ fitted.T)
+        gains = np.sum(fitted * (whiten @ products[side, -outputs:]), axis=1)
         changes = 2 * np.tril(pairs).sum(axis=1) - pairs.diagonal() - 2 * gains
         return np.trace(products[-outputs:, -outputs:]) + np.cumsum(np.append(0.0, changes))
 

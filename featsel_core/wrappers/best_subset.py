@@ -12,7 +12,7 @@ from featsel_core.messages import DataError, Notice
 from featsel_core.models.branch_and_bound import MOST_FEATURES, best_subsets
 from featsel_core.models.criteria import CRITERIA, EXACT_FIT, LIKELIHOOD_PENALTY, Criterion
 from featsel_core.models.curve import Curve
-from featsel_core.models.learners import fit_seconds, model_for, term_count
+from featsel_core.models.learners import fit_seconds, model_for, rows_for_search, term_count
 from featsel_core.models.moments import fold_moments
 from featsel_core.models.neighbours import explained
 from featsel_core.models.scoring import loss_name
@@ -91,6 +91,7 @@ is linear discriminant analysis. Logistic regression then scores each size.
     )
 
     def rank(self, data: Dataset) -> Ranking:
+        data, notices = rows_for_search(model_for(None, data), data, self.all_rows)
         (pinned, free), validated = self.searched(data), self.criterion == "cv"
         with stage(0.0, 0.1):
             trials = Trials(data, model_for(None, data), 1.0 if validated else LIKELIHOOD_PENALTY)
@@ -139,9 +140,10 @@ is linear discriminant analysis. Logistic regression then scores each size.
                 [problem.share_explained(rows, forward[:k]) for k in by_size]
             ),
         )
-        return self.ranking(path, [*criterion.notices, *_caveats(data, len(free), most)])
+        return self.ranking(path, [*notices, *criterion.notices, *_caveats(data, len(free), most)])
 
     def seconds(self, data: Dataset) -> float:
+        data = rows_for_search(model_for(None, data), data, self.all_rows)[0]
         reach, width = (
             self._reach(data, 0, len(data.names)),
             term_count(data) / (len(data.names) or 1),

@@ -6,10 +6,10 @@ import numpy as np
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.sampling import sampled
 from featsel_core.models.curve import Curve
 from featsel_core.models.forest import Settings, enough_trees, forest_seconds, out_of_bag, plant
 from featsel_core.models.growing import Coded, steady_leaf
+from featsel_core.models.learners import rows_for_search
 from featsel_core.models.scoring import guess
 from featsel_core.options import option
 from featsel_core.selection import Ranking
@@ -24,7 +24,6 @@ from featsel_core.wrappers.search import (
 )
 
 LEAST_TREES = 200
-MOST_ROWS = 20_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,11 +71,10 @@ guessing, no more columns are kept than it found clearly useful. Compare gives a
         span=(10, 5000),
         limits=(1, 100_000),
     )
-    all_rows: bool = option(False, "Use all rows", f"Otherwise a sample of {MOST_ROWS:,} at most.")
 
     def rank(self, data: Dataset) -> Ranking:
         pinned, free = self.searched(data)
-        data, notices = sampled(data, self._rows(data))
+        data, notices = rows_for_search("forest", data, self.all_rows)
         coded, sizes = Coded.of(data), self._sizes(len(pinned), len(free))
         guessed = np.array(
             [
@@ -114,12 +112,8 @@ guessing, no more columns are kept than it found clearly useful. Compare gives a
 
     def seconds(self, data: Dataset) -> float:
         sizes, classes = self._sizes(0, len(data.names)), len(data.classes)
-        return sum(
-            0.7 * forest_seconds(self._rows(data), k, classes, self._trees(data, k)) for k in sizes
-        )
-
-    def _rows(self, data: Dataset) -> int:
-        return len(data.y) if self.all_rows else min(len(data.y), MOST_ROWS)
+        rows = len(rows_for_search("forest", data, self.all_rows)[0].y)
+        return sum(0.5 * forest_seconds(rows, k, classes, self._trees(data, k)) for k in sizes)
 
     def _trees(self, data: Dataset, features: int) -> int:
         return self.trees or enough_trees(len(data.y), features, LEAST_TREES)

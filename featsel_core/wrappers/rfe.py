@@ -9,7 +9,14 @@ from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import Notice
 from featsel_core.models.curve import Curve
-from featsel_core.models.learners import SQUARES, TREES, fit_seconds, model_for, term_count
+from featsel_core.models.learners import (
+    SQUARES,
+    TREES,
+    fit_seconds,
+    model_for,
+    rows_for_search,
+    term_count,
+)
 from featsel_core.models.scoring import loss_name
 from featsel_core.models.squares import LEAST_PENALTY
 from featsel_core.models.trials import Trial, Trials, is_compact
@@ -65,11 +72,13 @@ Above 100 columns, and with tree models throughout, a fifth of those left goes a
     )
 
     def rank(self, data: Dataset) -> Ranking:
-        model, (pinned, free) = model_for(self.model, data), self.searched(data)
+        model = model_for(self.model, data)
+        data, notices = rows_for_search(model, data, self.all_rows)
+        pinned, free = self.searched(data)
         sizes = self.sizes(model, len(pinned) + len(free), len(pinned))
         with stage(0.0, 0.1):
             trials = Trials(data, model, self.penalty)
-            notices = _steady(trials) if self.model is None and model == "ols" else []
+            notices += _steady(trials) if self.model is None and model == "ols" else []
 
         def run(fold: int | None) -> tuple[Ints, Floats]:
             return elimination(trials.trial(fold), pinned, free, sizes, scored=fold is not None)
@@ -94,6 +103,7 @@ Above 100 columns, and with tree models throughout, a fifth of those left goes a
 
     def seconds(self, data: Dataset) -> float:
         model, runs = self.model or model_for(None, data), len(data.plan.splits) + 1
+        data = rows_for_search(model, data, self.all_rows)[0]
         sizes = self.sizes(model, len(data.names), 0)
         if model in TREES:
             return runs * sum(fit_seconds(model, data, size) for size in sizes)  # with importance

@@ -11,7 +11,7 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, Notice, counted
 from featsel_core.models.criteria import CRITERIA
 from featsel_core.models.curve import Curve
-from featsel_core.models.learners import MODELS
+from featsel_core.models.learners import MODELS, all_rows_option
 from featsel_core.models.scoring import guess, row_losses
 from featsel_core.options import option
 from featsel_core.selection import Family, Method, Ranking
@@ -80,6 +80,7 @@ class Search(Wrapper):
         "so the smallest such subset is the safer choice.",
         choices=RULES,
     )
+    all_rows: bool = all_rows_option()
 
     def searched(self, data: Dataset) -> tuple[Ints, Ints]:
         pinned, free = super().searched(data)

@@ -11,7 +11,14 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, Notice
 from featsel_core.models.criteria import CRITERIA, LIKELIHOOD_PENALTY, Criterion, is_wide
 from featsel_core.models.curve import Curve
-from featsel_core.models.learners import SQUARES, TREES, fit_seconds, model_for, term_count
+from featsel_core.models.learners import (
+    SQUARES,
+    TREES,
+    fit_seconds,
+    model_for,
+    rows_for_search,
+    term_count,
+)
 from featsel_core.models.scoring import loss_name
 from featsel_core.models.trials import Trials, is_compact
 from featsel_core.options import option
@@ -88,7 +95,9 @@ the lowest, among the sizes that gain more than the luckiest of that many subset
     criterion: str = criterion_option()
 
     def rank(self, data: Dataset) -> Ranking:
-        model, (pinned, free) = model_for(self.model, data), self.searched(data)
+        model = model_for(self.model, data)
+        data, notices = rows_for_search(model, data, self.all_rows)
+        pinned, free = self.searched(data)
         validated, everything = self.criterion == "cv", np.union1d(pinned, free)
         penalty = self.penalty if validated or model != "logistic" else LIKELIHOOD_PENALTY
         with stage(0.0, 0.05):
@@ -121,10 +130,12 @@ the lowest, among the sizes that gain more than the luckiest of that many subset
             steps=walk.steps,
             fold_rows=np.array([len(test) for _, test in data.plan.splits]),
         )
-        return self.ranking(path, [*criterion.notices, *_shortcuts(walk, sizes[-1], everything)])
+        notices += [*criterion.notices, *_shortcuts(walk, sizes[-1], everything)]
+        return self.ranking(path, notices)
 
     def seconds(self, data: Dataset) -> float:
         model = self.model or model_for(None, data)
+        data = rows_for_search(model, data, self.all_rows)[0]
         features, terms = len(data.names), term_count(data)
         steps = features if self.direction == "backward" else self._length(data, model)
         if self.direction == "backward" and terms > min(MOST_BACKWARD_TERMS, len(data.y)):

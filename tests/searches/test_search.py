@@ -9,6 +9,7 @@ from benchmarks.tables import table
 from featsel_core.charts.search import order_chart, size_chart
 from featsel_core.charts.stepwise import candidates_chart, path_chart
 from featsel_core.data.samples import SAMPLES
+from featsel_core.models import learners
 from featsel_core.models.learners import MODELS
 from tests.tables import real_file
 
@@ -83,3 +84,17 @@ def test_the_charts_show_the_search():
     assert list(size_chart(path, 5).data[-1].x) == [5]
     assert list(path_chart(path, result.selected).layout.yaxis.ticktext[:2]) == ["Start", "+ lstat"]
     assert candidates_chart(path, 0, summed=True).data[-1].x[0] == pytest.approx(3917.973)
+
+
+@pytest.mark.parametrize("method", [fs.RFE, fs.Stepwise, fs.BestSubset, fs.Lasso, fs.ElasticNet])
+def test_only_a_model_that_is_fitted_by_iteration_samples_a_long_table(method, monkeypatch):
+    monkeypatch.setattr(learners, "MOST_ROWS", 100)
+    monkeypatch.setattr(learners, "MOST_SCORES", 600)
+    classes, numbers = (fs.Dataset(table(400, 4, count), "y") for count in (3, 0))
+
+    def said(result):
+        return " ".join(notice.message for notice in result.notices if notice.kind == "sampled")
+
+    assert "200 of the 400 rows" in said(method().run(classes))
+    assert not said(method(all_rows=True).run(classes))
+    assert not said(method().run(numbers))
