@@ -2,40 +2,16 @@
 
 import pkgutil
 import sys
-import time
-import tracemalloc
 from importlib import import_module
 
 from benchmarks import races
-from benchmarks.race import PeerMissing, Race, Timed
-
-ENOUGH_SECONDS = 2.0
-
-
-def timed(work, table, most=5) -> Timed:
-    """The best of up to `most` runs, stopping early once they have taken long enough."""
-    runs, began = [], time.perf_counter()
-    while len(runs) < most and time.perf_counter() - began < ENOUGH_SECONDS:
-        start = time.perf_counter()
-        answer = work(table)
-        seconds = time.perf_counter() - start
-        runs.append(answer if isinstance(answer, Timed) else Timed(answer, seconds))
-    return min(runs, key=lambda run: run.seconds)
-
-
-def peak_megabytes(work, table) -> float:
-    """The peak of what Python, NumPy and Numba allocate; other libraries' memory is not seen."""
-    tracemalloc.start()
-    work(table)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
+from benchmarks.race import PeerMissing, Race, timed, traced
 
 
 def row(race: Race) -> tuple[str, bool]:
     table = race.table()
     race.ours(table)  # loads the libraries and the compiled kernels
-    ours, memory = timed(race.ours, table), peak_megabytes(race.ours, table)
+    ours, memory = timed(race.ours, table), traced(race.ours, table)[1] / 1e6
     start = f"| {race.work} | {race.peer_name} | {ours.seconds:.3g} s"
     try:
         peer = timed(race.peer, table)

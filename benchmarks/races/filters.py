@@ -42,7 +42,7 @@ def installed(module):
 
 
 def binned_chi_square(x, y):
-    tables = (pd.crosstab(pd.qcut(x[name], 10, labels=False), y) for name in x)
+    tables = (pd.crosstab(pd.qcut(x[name], 10, labels=False, duplicates="drop"), y) for name in x)
     return [stats.chi2_contingency(counts, correction=False).statistic for counts in tables]
 
 
