@@ -17,8 +17,10 @@ TERMS = {
     "F1": "From 0 to 1: high only if most rows with the outcome are found, with few false alarms.",
     "False discovery rate": "The share of the kept columns that may be there by luck. "
     "0.05 is one in twenty.",
+    "Flattering": "Scored on rows that helped to choose the columns, and so too good.",
     "Fold": "One of the parts that the rows are split into, so that each can be a test.",
     "Held-out": "Kept away from a model while it learns, and so a fair test of it.",
+    "Honest": "Scored on rows that took no part in choosing the columns or fitting the model.",
     "Impurity": "How mixed the target is among a tree's rows. Each split lowers it.",
     "Least squares": "The straight-line model whose squared misses add up to the least.",
     "Level": "One of a category's values.",
@@ -38,6 +40,7 @@ TERMS = {
     "Permutation": "Shuffling a column, to see how much worse the predictions get without it.",
     "Random forest": "Hundreds of trees of yes-or-no questions, whose answers are averaged.",
     "Regression": "Predicting an amount, such as a price.",
+    "Rerun": "The whole search done again, with some of the rows set aside.",
     "Resample": "A new table drawn at random from the rows, to see what luck can change.",
     "RMSE": "The typical miss, in the target's units. Lower is better.",
     "R²": "The share of the target's variation that is explained. 0 is guessing and 1 is perfect.",

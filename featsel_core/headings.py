@@ -49,6 +49,17 @@ RANKING: Headings = {
     "shap": Heading("SHAP", "How far it moves a prediction, on average."),
 }
 
+METHODS: Headings = {
+    "kept": Heading("Kept", "How many columns it keeps on all the rows."),
+    "score": Heading("Honest", "Its score on rows that took no part in choosing."),
+    "margin": Heading("±", "The range that holds about 19 times in 20."),
+    "flattering": Heading("Flattering", "Selecting on all rows, and only then validating."),
+    "linear": Heading("Linear", "The honest score with a linear model."),
+    "trees": Heading("Trees", "The honest score with a random forest."),
+    "stability": Heading("Stability", "1: the same picks in every rerun. 0: as if by chance."),
+    "note": Heading("Why it took no part"),
+}
+
 COEFFICIENTS: Headings = {
     "term": Heading("Term", "A column, one of its levels, or something made from it."),
     "coefficient": Heading("Coefficient", "The change in the prediction for one more unit."),

@@ -32,9 +32,9 @@ def figure(traces: Sequence[Any] = (), *, x: str, y: str, **layout: Any) -> go.F
         "colorway": SERIES,
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
     }
-    for name, title in (("xaxis", x), ("yaxis", y)):
+    for name, title, gap in (("xaxis", x, 10), ("yaxis", y, 22)):
         axis = {
-            "title": {"text": text(title), "standoff": 10},
+            "title": {"text": text(title), "standoff": gap},
             "automargin": True,
             "zeroline": False,
         }
