@@ -27,7 +27,7 @@ zero; as it weakens, columns enter one by one.
   sample. A dropped column may be redundant, not useless. The elastic net keeps them together.
 - The **coefficient** is the change for one standard deviation of the column. For a category with
   two levels it is that of the rarer level, which the paths' legend names.
-- With many classes it tends to keep too many columns, the extra ones with tiny scores. The
-  **Best threshold** tab shows where to cut them off.
+- With three classes or more that rule would keep nearly every column, so $\lambda$ is also held
+  at or above the level at which columns of pure noise begin to enter.
 - It sees straight-line effects only. For curves and interactions, use a forest or XGBoost.
 """

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import chdtri
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
@@ -16,6 +17,7 @@ from featsel_core.embedded.penalised import (
     beats_a_guess,
 )
 from featsel_core.messages import Notice, listed
+from featsel_core.models.curve import Curve
 from featsel_core.models.groups import originals
 from featsel_core.models.importance import beyond_chance
 from featsel_core.models.lasso import Lassos, SparsePath
@@ -41,6 +43,7 @@ UNSETTLED = Notice(
 class SparseShrinkage(Shrinkage):
     entry: Floats  # the penalty at which each feature first leaves zero, or about where it would
     promise: Floats  # what ranks those at zero: `entry`, less what many levels earn by chance
+    quiet: int  # the position past which columns of noise would enter, with several classes
 
     @property
     def sizes(self) -> Ints:
@@ -73,6 +76,18 @@ class Sparse(Penalised):
         found = fits.path(reaching(fits.penalties(), self.penalty), self.penalty or np.inf)
         notices += [] if found.converged else [UNSETTLED]
         return self.cut_at(self._by_feature(found, problem, data), notices)
+
+    def place(self, path: Shrinkage) -> int:
+        assert isinstance(path, SparseShrinkage)
+        at = super().place(path)
+        automatic = self.penalty is None and self.rule == "one_se"
+        return min(at, path.quiet) if automatic and path.sizes[path.quiet] else at
+
+    def why(self, path: Shrinkage) -> str:
+        at = self.place(path)
+        if at == super().place(path):
+            return super().why(path)
+        return f"λ = {path.penalties[at]:.3g}, the weakest that should keep columns of noise out"
 
     def cut_at(self, path: Shrinkage, notices: Sequence[Notice]) -> Ranking:
         assert isinstance(path, SparseShrinkage)
@@ -128,7 +143,22 @@ class Sparse(Penalised):
             helps=beats_a_guess(curve, data, log_loss=bool(data.classes)),
             entry=entry,
             promise=np.minimum(entry, fair),
+            quiet=_quiet(curve, data, self.lasso_share),
         )
+
+
+def _quiet(curve: Curve, data: Dataset, lasso_share: float) -> int:
+    """The last position at which a column of noise is unlikely to enter a model of many classes.
+
+    So many coefficients suffer from a penalty that the error goes on falling while nearly all the
+    noise comes in. Its pull is a chi-square in the residuals, whose variance the log loss bounds.
+    """
+    freedom = len(data.classes) - 1
+    if freedom < 2:
+        return len(curve.settings) - 1
+    luckiest = chdtri(freedom, min(0.05, 1 / max(len(data.names), 1))) / freedom
+    pull = np.sqrt(luckiest * -np.expm1(-curve.mean) / len(data.y))
+    return int(np.flatnonzero(lasso_share * curve.settings >= pull).max(initial=0))
 
 
 def _entry(penalties: Floats, lengths: Floats) -> Floats:

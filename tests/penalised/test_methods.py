@@ -220,3 +220,14 @@ def test_a_penalty_must_be_positive_and_belong_to_a_penalised_method():
         at_penalty(Lasso().run(data), data, -1)
     with pytest.raises(fs.DataError, match="no penalty"):
         at_penalty(fs.Variance().run(data), data, 1)
+
+
+@pytest.mark.parametrize("kind", [fs.Lasso, fs.ElasticNet])
+def test_many_classes_do_not_let_the_noise_in(kind):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(800, 12)), columns=list("abcdefghijkl"))
+    score = 2 * frame["a"] - 1.5 * frame["b"] + rng.normal(size=800)
+    result = kind().run(fs.Dataset(frame.assign(y=pd.qcut(score, 8, labels=False)), "y"))
+    assert result.selected[:2] == ["a", "b"]
+    assert len(result.selected) <= 3 < result.details.sizes[result.details.curve.within_one_error]
+    assert "noise" in result.rule
