@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from featsel_core import work
-from featsel_core.arrays import Floats, Ints
+from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.sampling import sampled
 from featsel_core.kernel import kernel
@@ -42,6 +42,7 @@ A category's difference is 0 or 1, and a gap differs from a filled cell by a hal
 | | Balanced | Classic |
 |---|---|---|
 | A number's difference | in units of twice its mean deviation, up to 1 | as a share of its range |
+| A wild value | is pulled in towards the rest | sets the range |
 | Nearness is judged on | the other columns | all columns |
 
 In the classic form numbers seldom differ by much, so categories outscore them; and in a narrow
@@ -78,7 +79,10 @@ Columns that repeat each other lower each other's scores.
         if data.classes:
             group = data.y[rows]
         else:
-            y = (data.y[rows] - data.y.min()) / (np.ptp(data.y) or 1)
+            y = data.y[rows]
+            if self.form == "balanced":
+                _rein_in(y[None])
+            y = (y - y.min()) / (np.ptp(y) or 1)
         sizes, own = np.bincount(group), float(self.form == "balanced")
 
         def compare(anchors: Ints) -> Floats:
@@ -106,6 +110,8 @@ def _points(data: Dataset, rows: Ints, classic: bool) -> tuple[Points, Ints]:
     x, with_gaps = data.x.T.take(rows, axis=1), np.flatnonzero(data.gaps)
     gaps, numbers = np.isnan(x), data.level_counts[:, None] == 0
     filled = np.maximum(len(rows) - data.gaps, 1)[:, None]
+    if not classic:
+        _rein_in(x, numbers)
     x -= np.fmin.reduce(x, axis=1, keepdims=True)
     x[gaps] = 0
     span = x.max(axis=1, keepdims=True)
@@ -117,6 +123,17 @@ def _points(data: Dataset, rows: Ints, classic: bool) -> tuple[Points, Ints]:
     points[:, : len(x)] = np.rint(x, out=x).T / _STEPS
     points[:, len(x) :] = GAP_DIFFERENCE * gaps[with_gaps].T
     return points, np.concatenate([np.arange(len(x)), with_gaps])
+
+
+def _rein_in(lines: Floats, numbers: Mask | bool = True) -> None:
+    """Pull wild values in, in place, or one of them would make all other differences look tiny.
+
+    They go to twice the span of a line's middle 80% beyond it: over six sd, if it is normal.
+    """
+    last = np.maximum(np.count_nonzero(~np.isnan(lines), axis=1, keepdims=True) - 1, 0)
+    ends = np.take_along_axis(np.sort(lines), np.hstack([last // 10, last - last // 10]), axis=1)
+    reach = np.where(numbers & (np.diff(ends) > 0), 2 * np.diff(ends), np.inf)
+    np.clip(lines, ends[:, :1] - reach, ends[:, 1:] + reach, out=lines)
 
 
 @kernel

@@ -70,3 +70,12 @@ def test_past_its_limit_it_samples_and_says_so(monkeypatch, iris):
     monkeypatch.setattr(relieff, "MOST_ROWS", 100)
     assert [notice.kind for notice in fs.ReliefF().run(iris).notices] == ["sampled"]
     assert fs.ReliefF(all_rows=True).run(iris).notices == []
+
+
+@pytest.mark.parametrize("column", ["a", "y"])
+def test_one_wild_value_hides_no_column(column):
+    rng = np.random.default_rng(1)
+    frame = pd.DataFrame(rng.normal(size=(400, 7)), columns=[*"abcdef", "y"])
+    frame["y"] += 2 * frame["a"] - 1.5 * frame["b"]
+    frame.loc[5, column] = 3e4
+    assert fs.ReliefF().run(fs.Dataset(frame, "y", warn=False)).keep(top=2).selected == ["a", "b"]
