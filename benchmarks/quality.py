@@ -113,7 +113,8 @@ def copies(seeds, only):
         "Kept",
         "Copies",
         "Score",
-        "With every real column",
+        "All real columns",
+        "Every column",
         "Error",
         "Within it",
         head=True,
@@ -130,10 +131,13 @@ def copies(seeds, only):
             data, unseen = _split(frame, real, seed)
             answer = fs.compare(data)
             found = score_on(data, answer.recommended, unseen, model=answer.model)
-            every = score_on(data, [n for n in data.features if n not in shuffled], unseen)
+            every = score_on(data, data.features, unseen)
+            real_only = score_on(data, [n for n in data.features if n not in shuffled], unseen)
             fake, error = sum(name in shuffled for name in answer.recommended), every.margin / 1.96
             kept, fakes = kept + len(answer.recommended), fakes + fake
-            scores = (f"{value:.3f}" for value in (found.score, every.score, error))
+            scores = (
+                f"{value:.3f}" for value in (found.score, real_only.score, every.score, error)
+            )
             close = "yes" if found.score >= every.score - error else "no"
             _row(file, len(answer.recommended), fake, *scores, close)
     print(f"\nCopies: {fakes} of {kept} recommended columns.")

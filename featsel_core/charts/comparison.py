@@ -1,5 +1,7 @@
 """The pictures of a comparison."""
 
+import textwrap
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -108,7 +110,7 @@ def size_chart(answer: Comparison) -> go.Figure:
         colour = style.SERIES[2:][at % len(style.SERIES[2:])]
         look = {"color": colour, "size": 10, "symbol": SYMBOLS.get(method["family"], "cross")}
         traces += [
-            trace(style.label(name), method["kept"], method["score"], "markers", marker=look)
+            trace(_wrapped(name, 40), method["kept"], method["score"], "markers", marker=look)
         ]
     ring = {"color": style.KEPT, "symbol": "circle-open", "size": 22, "line": {"width": 3}}
     dot = {"color": style.GUIDE, "size": 11}
@@ -151,7 +153,13 @@ def grid_chart(answer: Comparison) -> go.Figure:
         [cells],
         x="Rank by method: blue is kept, grey is dropped",
         y=f"Top {len(top)} of {len(answer.features):,} columns" if some else "Column",
-        xaxis=style.name_axis(ranks.columns, side="top"),
+        xaxis=style.name_axis(
+            ranks.columns, side="top", ticktext=[_wrapped(name, 12) for name in ranks]
+        ),
         yaxis=style.name_axis(top.index, autorange="reversed"),
         height=style.bars_height(len(top)) + 60,
     )
+
+
+def _wrapped(name: str, width: int) -> str:
+    return "<br>".join(map(style.text, textwrap.wrap(name, width, max_lines=3, placeholder="…")))

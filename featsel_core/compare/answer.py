@@ -129,20 +129,22 @@ class Comparison:
             METRICS[self.metric].written(value, self.margin)
             for value in (self.score, self.margin, self.score_of_all, self.baseline)
         )
-        if not kept and self._all_beat_guessing:
+        if not kept:
+            margin_of_all = self._scorer.margin(self.findings.everything)
+            if total == 1 or not self._beats_guessing(self.score_of_all, margin_of_all):
+                return "No column predicts the target."
             return (
                 f"No column can be singled out, but all {total:,} together give "
                 f"{self.metric_title} {everything}, and guessing {guessing}."
             )
-        if not kept:
-            return "No column predicts the target."
         expect = f"Expect {self.metric_title} {score} ± {margin}"
+        every = "both" if total == 2 else f"all {total:,}"
         if len(kept) == total:
-            which = "the one column" if total == 1 else f"all {total:,} columns"
+            which = "the one column" if total == 1 else f"{every} columns"
             return f"Keep {which}: {listed(kept)}. {expect}; guessing gives {guessing}."
         return (
             f"Keep {'this' if len(kept) == 1 else 'these'} {len(kept):,} of {total:,} columns: "
-            f"{listed(kept)}. {expect}; all {total:,} give {everything}, and guessing {guessing}."
+            f"{listed(kept)}. {expect}; {every} give {everything}, and guessing {guessing}."
         )
 
     @property
@@ -155,16 +157,16 @@ class Comparison:
             )
         metric = METRICS[self.metric]
         meaning = metric.meaning.format(focus=f"{self.data.target} = {self.focus}")
+        doubt = " It is too near guessing to be sure of: take these columns as leads to check."
         return (
             f"{metric.heading} is {meaning}. It was measured on rows that took no "
             "part in choosing the columns, and ± is the range that holds about 19 times in 20."
+            + ("" if self._beats_guessing(self.score, self.margin) else doubt)
         )
 
-    @cached_property
-    def _all_beat_guessing(self) -> bool:
-        lead = self.score_of_all - self.baseline
-        lead *= 1 if METRICS[self.metric].higher_is_better else -1
-        return lead > self._scorer.margin(self.findings.everything)
+    def _beats_guessing(self, score: float, margin: float) -> bool:
+        sign = 1 if METRICS[self.metric].higher_is_better else -1
+        return sign * (score - self.baseline) > margin
 
     @cached_property
     def _scorer(self) -> Scorer:
@@ -172,7 +174,7 @@ class Comparison:
         return Scorer(self.findings.held, METRICS[self.metric], position)
 
     def __repr__(self) -> str:
-        return f"{self.sentence}\n{self.methods.drop(columns='note').round(3)}"
+        return f"{self.sentence}\n{self.methods.drop(columns='note').round(3).to_string()}"
 
     def _repr_html_(self) -> str:
         lines = [self.sentence, self.explanation, *(notice.message for notice in self.notices)]

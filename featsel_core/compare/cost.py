@@ -7,16 +7,19 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from featsel_core.compare import MOST_ROWS
-from featsel_core.compare.narrowing import room, sampled, sieves
+from featsel_core.compare.narrowing import room, sample_size, sieves
 from featsel_core.compare.panel import Member, Wanted, panel_of
 from featsel_core.data.dataset import Dataset
+from featsel_core.models.learners import term_count
 
 
 def seconds(
     data: Dataset, methods: Sequence[Wanted] | None = None, rows: int | None = MOST_ROWS
 ) -> float:
     """A rough estimate for `compare` with these arguments."""
-    data = sampled(data, rows)[0]
+    size = sample_size(data, rows)
+    if size < len(data.y):
+        data = data.take(np.arange(size) * len(data.y) // size)
     return sum(_by_stage(data, panel_of(data, methods)))
 
 
@@ -32,6 +35,6 @@ def _by_stage(data: Dataset, panel: Mapping[str, Member]) -> list[float]:
     shown = data.only(data.names[: room(data)]) if room(data) < len(data.names) else data
     screening = 0.0 if shown is data else sum(sieve.seconds(data) for sieve in sieves())
     outputs = len(data.classes) if len(data.classes) > 2 else 1
-    a_fit = (3e-3 + 1e-6 * rows * math.sqrt(min(len(data.names), 40))) * np.sqrt(outputs)
+    a_fit = (3e-3 + 1e-6 * rows * math.sqrt(min(term_count(shown), 200))) * math.sqrt(outputs)
     methods = [folds * (member.method.seconds(shown) + a_fit) for member in panel.values()]
-    return [folds * screening, *methods, 10 * folds**2 * a_fit, 15 * folds * a_fit]
+    return [folds * screening, *methods, 8 * folds**2 * a_fit, 15 * folds * a_fit]

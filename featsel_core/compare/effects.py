@@ -69,8 +69,9 @@ def _by_range(values: Floats) -> tuple[list[str], Ints]:
     firsts = _merged(firsts, counts)
     lows, highs = distinct[firsts], distinct[np.append(firsts, len(distinct))[1:] - 1]
     digits = _digits_to_tell_apart(np.union1d(lows, highs))
+    dash = " to " if (lows < 0).any() else "–"
     labels = [
-        " to ".join(dict.fromkeys([_number(low, digits), _number(high, digits)]))
+        dash.join(dict.fromkeys([_number(low, digits), _number(high, digits)]))
         for low, high in zip(lows, highs, strict=True)
     ]
     group = np.searchsorted(lows, values, side="right") - 1
@@ -113,16 +114,16 @@ def _contrast(table: pd.DataFrame, column: str, ordered: bool, is_share: bool) -
     low, high = values.idxmin(), values.idxmax()
     if is_share:
         digits = int(max(0, -np.log10(values[high] - values[low])))
-        written = {group: f"{values[group]:.{digits}%}" for group in (low, high)}
+        written = {group: f"{value:.{digits}%}" for group, value in values.items()}
     else:
         digits = _digits_to_tell_apart(values[[low, high]].to_numpy())
-        written = {group: _number(values[group], digits) for group in (low, high)}
+        written = {group: _number(value, digits) for group, value in values.items()}
     steps = [group for group in values.index if group != MISSING]
-    if ordered and len(steps) > 2 and {low, high} == {steps[0], steps[-1]}:
+    if ordered and len(steps) > 2 and np.ptp(values[[steps[0], steps[-1]]]) == np.ptp(values):
         first, last = steps[0], steps[-1]
         return (
-            f"{'rises' if first == low else 'falls'} as {column} goes up: from {written[first]} "
-            f"where it is {first}, to {written[last]} where it is {last}"
+            f"{'rises' if values[first] < values[last] else 'falls'} as {column} goes up: "
+            f"{written[first]} at {first}, against {written[last]} at {last}"
         )
     most, least = ("missing" if group == MISSING else group for group in (high, low))
     return (

@@ -26,7 +26,11 @@ class HeldOut:
     def of(cls, data: Dataset) -> "HeldOut":
         plan, target = data.plan, data.only([])
         rows = np.concatenate([test for _, test in plan.splits])
-        guessed = [guess(target.take(train), len(test)) for train, test in plan.splits]
+        # A fold's own mean leans away from the rows left out of it, and would do worse than chance.
+        guessed = [
+            guess(target.take(train) if plan.kind == "time" else target, len(test))
+            for train, test in plan.splits
+        ]
         fold = np.repeat(np.arange(len(guessed)), [len(part) for part in guessed])
         unit = rows if plan.kind == "column" else plan.unit[rows]
         cluster = np.unique(unit, return_inverse=True)[1]

@@ -82,11 +82,12 @@ class Rounds:
                 return entry
             return replace(entry, judged=scored([s.selected for s in self._selections[entry.name]]))
 
+        guessing = Predictions(held.guessed, held.guessed)
         kept, predictions = final.columns, scored([one.columns for one in advice])
         # Advice that loses to guessing when it is put to the test was luck.
         if not kept or self._loss(predictions.honest) >= self._loss(held.guessed):
-            kept, predictions = [], Predictions(held.guessed, held.guessed)
-        sizes = [0, *ladder(min(len(final.order), LONGEST_CURVE), 1.6)]
+            kept, predictions = [], guessing
+        sizes = sorted({len(kept) or 1, *ladder(min(len(final.order), LONGEST_CURVE), 1.6)})
         with work.stage(0.0, 0.25):
             entries = work.parallel(judged, self.entries)
         with work.stage(0.25, 0.7):
@@ -98,7 +99,7 @@ class Rounds:
         with work.stage(0.97, 0.97):
             selections = [by_round[0] for by_round in self._selections.values()]
             columns = verdicts(self.data, importance, [a.columns for a in advice[1:]], selections)
-        by_size = dict(zip(sizes, curve, strict=True))
+        by_size = {0: guessing} | dict(zip(sizes, curve, strict=True))
         return Findings(
             held,
             entries,

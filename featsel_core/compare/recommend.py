@@ -4,7 +4,7 @@ The methods only nominate. Their picks are pooled, the model that suits the pool
 a column stays only if held-out rows say that the others cannot do without it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -13,8 +13,11 @@ import pandas as pd
 from scipy.special import ndtri
 
 from featsel_core import work
+from featsel_core.arrays import Floats
 from featsel_core.compare.evidence import Evidence
 from featsel_core.compare.judges import LINEAR, Bench, Judge
+from featsel_core.models.scoring import row_losses
+from featsel_core.registry import Correlation
 from featsel_core.selection import Selection
 
 LARGEST_POOL = 120
@@ -132,23 +135,31 @@ def _pruned(evidence: Evidence, start: list[str], pool: list[str]) -> list[str]:
 
 
 def _not_below_all(evidence: Evidence, kept: list[str], others: list[str]) -> list[str]:
-    """With more columns if all of them together do better, as when many have faint effects.
+    """With more columns if a model on very many does better, as when many have faint effects.
 
-    No search chose all the columns, so their score does not flatter; and where a few columns carry
-    the signal, the rest only make it worse.
+    Where a few columns carry the signal, the rest only make such a model worse.
     """
     bench, judge = evidence.bench, evidence.judge
-    names = bench.data.names
-    rivals = [LINEAR, judge] if len(names) <= LARGEST_POOL else [LINEAR]
-    everything = min((bench.losses(rival, names) for rival in rivals), key=np.sum)
+    everything = min(_broad_losses(bench, judge), key=np.sum)
     losses = bench.losses(judge, kept)
     if not evidence.is_better(everything, losses, *(SHORTFALL if kept else ANY_SIGNAL)):
         return kept
     error = bench.held.error_of_sum(losses - everything)
     for start, end in pairwise([0, *ladder(len(others), STEP)]):
         loss, more = bench.losses(judge, kept).sum(), kept + others[start:end]
-        if loss <= everything.sum() + error / 2:
+        if loss <= everything.sum():
             break
         if bench.losses(judge, more).sum() < loss - error / 4:
             kept = more
     return kept
+
+
+def _broad_losses(bench: Bench, judge: Judge) -> Iterator[Floats]:
+    """From models whose columns no search has chosen on the held-out rows, so none flatters."""
+    data = bench.data
+    yield bench.losses(LINEAR, data.names)
+    if len(data.names) <= LARGEST_POOL:
+        yield bench.losses(judge, data.names)
+    related = (Correlation().run(data.take(train)).selected for train, _ in data.plan.splits)
+    predicted = [bench.fold(fold, LINEAR, columns) for fold, columns in enumerate(related)]
+    yield row_losses(bench.held.y, np.concatenate(predicted))

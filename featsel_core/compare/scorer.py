@@ -12,6 +12,7 @@ from featsel_core.compare.metrics import Metric
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, listed
 
+AFFIRMATIVE = ("1", "true", "yes", "y")
 PARTS = 100  # the jackknife leaves out one of these at a time
 
 
@@ -50,7 +51,10 @@ class Scorer:
 
 
 def focus_position(data: Dataset, label: object = None) -> int:
-    """Where the class of interest is among the classes. By default it is the rarer of two."""
+    """Where the class of interest is among the classes.
+
+    By default it is the commonest of many or, of two, the one that says yes or is clearly rarer.
+    """
     if label is not None:
         if not data.classes:
             raise DataError(f"{data.target} is a number, so it has no class of interest.")
@@ -62,5 +66,4 @@ def focus_position(data: Dataset, label: object = None) -> int:
     counts = np.bincount(data.y, minlength=len(data.classes))
     if len(counts) > 2:
         return int(counts.argmax())
-    # Of two classes of much the same size it is the later, such as 1, True or Yes.
-    return int(counts[0] >= 0.8 * counts[1])
+    return int(str(data.classes[1]).lower() in AFFIRMATIVE or counts[0] >= 0.8 * counts[1])

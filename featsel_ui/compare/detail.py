@@ -37,6 +37,7 @@ $$1 - \frac{\frac1p \sum_j s_j^2}{\frac{\bar k}{p}\left(1 - \frac{\bar k}{p}\rig
 """
 
 _HEADINGS = {
+    "method": ("Method", None),
     "family": ("Family", None),
     "kept": ("Kept", "How many columns it keeps on all the rows."),
     "score": ("Honest", "With the recommendation's model, on rows that took no part in choosing."),
@@ -51,7 +52,10 @@ _HEADINGS = {
 
 def draw(answer: Comparison) -> None:
     fold = st.expander(
-        "How the methods compare", icon=":material/balance:", key="methods", on_change="rerun"
+        "How the methods compare",
+        icon=":material/balance:",
+        key="methods_detail",
+        on_change="rerun",
     )
     if fold.open:
         with fold:
@@ -104,4 +108,6 @@ def _table(methods: pd.DataFrame) -> None:
         title, why = _HEADINGS[name]
         number = "%,.0f" if largest >= 1000 else "%.3f" if largest >= 0.005 else "%.2g"
         headings[name] = st.column_config.NumberColumn(title, help=why, format=number)
-    show.table(table.rename_axis("Method"), column_config=headings, alt="The methods' scores")
+    show.table(
+        table.reset_index(), hide_index=True, column_config=headings, alt="The methods' scores"
+    )

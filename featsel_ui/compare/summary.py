@@ -26,7 +26,8 @@ def _leaders(answer: Comparison) -> None:
     words, picture = st.columns([3, 2], gap="large")
     for place, name in enumerate(answer.recommended[:TOLD], start=1):
         with words.container(gap=None):
-            st.text(f"{place}. {name}. {answer.effects[name].sentence}")
+            st.container(key=f"lead-column-{place}").text(f"{place}. {name}")  # see show.STYLE
+            st.text(answer.effects[name].sentence)
             show.aside(answer.features.at[name, "evidence"])
     with picture:
         show.chart(importance_chart(answer), "How much the model relies on each kept column")
@@ -53,13 +54,13 @@ def _effect(answer: Comparison) -> None:
 
 def _verdicts(answer: Comparison) -> None:
     st.subheader("A verdict on every column", anchor=False)
-    table = answer.features.sort_values("rank")[["verdict", "evidence"]]
+    table = answer.features.sort_values("rank")[["verdict", "evidence"]].reset_index()
     headings = {
-        "_index": st.column_config.TextColumn("Column"),
-        "verdict": st.column_config.TextColumn("Verdict", width=110),
-        "evidence": st.column_config.TextColumn("Why", width=820),
+        "column": st.column_config.TextColumn("Column"),
+        "verdict": st.column_config.TextColumn("Verdict"),
+        "evidence": st.column_config.TextColumn("Why"),
     }
-    show.table(table, column_config=headings, alt="The verdict on each column")
+    show.table(table, hide_index=True, column_config=headings, alt="The verdict on each column")
     show.aside(
         "Keep: predictions are worse without it. Redundant: it adds too little to a kept column "
         "that it overlaps, where 100% would be a copy. No evidence: nothing shows that it helps. "

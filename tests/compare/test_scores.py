@@ -50,8 +50,10 @@ def test_number_metrics_match_scikit_learn_far_from_zero():
 
 
 def test_guessing_has_an_auc_of_one_half_though_folds_guess_differently():
-    data = with_target(np.arange(103) % 4 == 0)
-    held = HeldOut.of(data)
+    data = pd.DataFrame(
+        {"x": np.sin(np.arange(103)), "t": range(103), "y": np.arange(103) % 4 == 0}
+    )
+    held = HeldOut.of(fs.Dataset(data, "y", time="t"))
     assert np.ptp(held.guessed[:, 1]) > 0
     assert Scorer(held, METRICS["auc"], 1).score(held.guessed) == 0.5
 
