@@ -185,6 +185,7 @@ def test_refusals_name_the_file_and_the_cause(content, words):
         *({"encoding": name} for name in ("klingon", "hex")),
         {"separator": "ab"},
         {"decimal": ";"},
+        {"header": 0},
     ],
 )
 def test_bad_options_are_refused(options):
@@ -195,3 +196,63 @@ def test_bad_options_are_refused(options):
 def test_a_missing_path_is_refused(tmp_path):
     with pytest.raises(fs.DataError, match=r"absent\.csv"):
         fs.read_table(tmp_path / "absent.csv")
+
+
+@pytest.mark.parametrize("separator", ["\t", ";", "|"])
+@pytest.mark.parametrize(
+    ("cell", "value"), [("Jan 14, 2023", pd.Timestamp("2023-01-14")), ("2,50 Kč", 2.5)]
+)
+def test_a_comma_in_every_row_of_data_is_no_separator(separator, cell, value):
+    rows = "".join(f"{row}.25{separator}{cell}\n" for row in range(20))
+    assert cells(read(f"k{separator}v\n{rows}"))["v"] == [value] * 20
+
+
+def test_rows_that_a_spreadsheet_saved_as_single_cells():
+    table = read("id,name\r\n" + '"1,""Doe, Jo"""\r\n"2,""Roe, Al"""\r\n' * 2 + "3,Bo\r\n")
+    assert cells(table) == {"id": [1, 2, 1, 2, 3], "name": ["Doe, Jo", "Roe, Al"] * 2 + ["Bo"]}
+    assert cells(read('"name"\n"Doe, Jo"\n"Roe, Al"\n')) == {"name": ["Doe, Jo", "Roe, Al"]}
+
+
+def test_quotes_escaped_with_a_backslash():
+    assert cells(read("t,n\n" + '"a \\"b, c\\" d",1\n' * 4))["t"] == ['a "b, c" d'] * 4
+    assert cells(read("t,n\n" + '"C:\\data\\",1\n' * 4))["t"] == ["C:\\data\\"] * 4
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name", "cell"),
+    [("cp1252", "price", "£{}"), ("cp1252", "µg/m³", "{}"), ("cp1250", "cena", "{} zł")],
+)
+def test_a_sign_alone_is_read_in_its_code_page(encoding, name, cell):
+    text = f"k,{name}\n" + "".join(f"A{row},{cell.format(row)}\n" for row in range(50))
+    assert fs.read_table(text.encode(encoding)).frame[name].tolist() == list(range(50))
+
+
+@pytest.mark.parametrize(
+    ("last", "rows"),
+    [
+        *((f"{name},,66,132", 12) for name in ("", "All", "Gesamtergebnis")),
+        (",Mean,5.5,11", 12),
+        ("Zed,Average,3,4", 13),
+        ("Zed,Good,66,4", 13),
+    ],
+)
+def test_a_total_is_known_by_its_sums_or_its_first_word(last, rows):
+    body = "".join(f"N{row},Good,{row},{2 * row}\n" for row in range(12))
+    assert len(read(f"name,rating,v,w\n{body}{last}\n").frame) == rows
+
+
+def test_a_first_row_of_unknowns_is_data():
+    body = "".join(f"N{row},{row},1,2\n" for row in range(30))
+    assert cells(read(f"name,a,b,c\nBob,unknown,unknown,unknown\n{body}"))["name"][0] == "Bob"
+
+
+def test_padded_decimals_beside_whole_numbers_are_thousands():
+    assert cells(read("a;b\nx;950\ny;1.200\nz;12.500\n"))["b"] == [950, 1200, 12500]
+    assert cells(read("a;b\nx;950\ny;1.205\nz;12.501\n"))["b"] == [950, 1.205, 12.501]
+
+
+def test_eight_digits_are_a_date_only_if_all_of_them_are():
+    table = read("day,amount\n20240131,20240131\n,20240199\n20240229,20240201\n")
+    assert cells(table)["day"] == [pd.Timestamp("2024-01-31"), None, pd.Timestamp("2024-02-29")]
+    assert cells(table)["amount"] == [20240131, 20240199, 20240201]
+    assert table.originals["day"][0] == 20240131

@@ -92,3 +92,9 @@ def test_arff():
 def test_sparse_arff_is_refused_and_not_misread():
     with pytest.raises(fs.DataError, match="not zero"):
         read(ARFF + "{0 1.5, 2 x}\n")
+
+
+def test_a_sheet_that_describes_the_data_is_passed_over():
+    about = [[f"column {row}", "what it means"] for row in range(12)]
+    rows = [["a", "b"], *([row, row % 3] for row in range(12))]
+    assert fs.read_table(xlsx(ReadMe=about, Survey=rows)).assumed.sheet == "Survey"

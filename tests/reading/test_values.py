@@ -25,6 +25,9 @@ def read(texts, **options):
         (["1.5", "1,234", "1,23,456"], [1.5, 1234, 123456]),
         (["1\u00a0234,5", "2'000"], [1234.5, 2000]),
         (["$1,200.50", "-$3", "($4.00)", "5"], [1200.5, -3, -4, 5]),
+        (["$ -", "$5.00", "$(2.00)"], [0, 5, -2]),
+        (["€110.5M", "€565K", "€0"], [110_500_000, 565_000, 0]),
+        (["1 200 SEK", "5 SEK"], [1200, 5]),
         (["12%", "3,5 %", "0"], [12, 3.5, 0]),
         (["−1", "2-", "(3)", "１２．５"], [-1, -2, -3, 12.5]),
         (["1 year", "2 years", "3 years"], [1, 2, 3]),
@@ -96,7 +99,7 @@ def test_spellings_of_dates(text, clock, hour):
     assert read([text + clock, "?"]) == ([datetime.datetime(2024, 1, 31, hour), None], {})
 
 
-@pytest.mark.parametrize("text", ["2024-03", "03/2024", "Mar-24", "March 2024"])
+@pytest.mark.parametrize("text", ["2024-03", "2024M03", "03/2024", "Mar-24", "March 2024"])
 def test_a_month_is_its_first_day(text):
     assert read([text])[0] == [datetime.datetime(2024, 3, 1)]
 
@@ -167,3 +170,20 @@ PIECES = st.sampled_from([*"0159.,-/: %$(e", "NA", "na", "US", "Yes", "yes", "Ja
 def test_typing_twice_changes_nothing(texts):
     once, _ = typed(pd.Series(texts, dtype="str"))
     pd.testing.assert_series_equal(typed(once)[0], once)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("20240131T140000", "31JAN2024:14:00:00", "31/Jan/2024:14:00:00 +0100", "1/31/2024 2 PM"),
+        *("Wed Jan 31 14:00:00 +0000 2024", "2024-01-31 14:00:00 EST", "2024. 01. 31. 14:00"),
+        *("2024/01/31 2:00:00 PM GMT+2", "2024년 1월 31일 14:00"),
+    ],
+)
+def test_dates_as_other_programs_write_them(text):
+    assert read([text, "?"]) == ([datetime.datetime(2024, 1, 31, 14), None], {})
+
+
+def test_a_quarter_is_its_first_day():
+    values, _ = read(["2024Q1", "Q2 2024", "2024-Q3", "2024 q4"])
+    assert values == [datetime.datetime(2024, month, 1) for month in (1, 4, 7, 10)]

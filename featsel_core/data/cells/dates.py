@@ -44,13 +44,27 @@ _MONTHS = {
     for length in range(3, len(name) + 1)
 }
 _PART = r"\d{1,4}|[a-zäçéû]{3,10}"
-_BREAK = r"(?:st|nd|rd|th)?(?: de | of |[-/.,年月] ?| )"
+_BREAK = r"(?:st|nd|rd|th)?(?: de | of |[-/.,年月년월] ?| )"
 _DATE = (
     r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-    rf"(?P<first>{_PART})(?P<mark>{_BREAK})(?P<second>{_PART})(?:{_BREAK}(?P<third>\d{{1,4}}))?[日月]?"
+    rf"(?P<first>{_PART})(?P<mark>{_BREAK})(?P<second>{_PART})(?:{_BREAK}(?P<third>\d{{1,4}}))?"
+    r"[日月일월.]?"
     r"(?:(?:t|,? | at )(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<seconds>\d\d(?:\.\d+)?))?"
-    r" ?(?P<half>[ap]m)? ?(?:z|utc|gmt)?(?:(?P<zone>[-+]\d\d):?(?P<zone_minutes>\d\d)?)?)?"
+    r" ?(?P<half>[ap]m)? ?(?:z|utc|[a-z]{2,3}t)? ?"
+    r"(?:(?P<zone>[-+]\d\d?):?(?P<zone_minutes>\d\d)?)?)?"
 )
+# Rarer spellings, each rewritten as one that _DATE reads.
+_RESPELLINGS = {
+    r"^((?:19|20)\d\d)(\d\d)(\d\d)($|[t ])": r"\1-\2-\3\4",  # 20240131
+    r"t(\d\d)(\d\d)(\d\d)": r"t\1:\2:\3",  # 2024-01-31T140500
+    r"^(\d\d?)([a-z]{3})(\d\d)": r"\1 \2 \3",  # 31JAN2024
+    r"(\d{4}):(\d\d:)": r"\1 \2",  # 31/Jan/2024:14:05:00
+    r"^([a-z]{3} [a-z]{3} \d+) ([\d:]+)(.*) (\d{4})$": r"\1 \4 \2\3",  # Wed Jan 31 14:05:00 2024
+    r" (\d\d?) ?([ap]m)$": r" \1:00 \2",
+    r"^(\d{4})m(\d\d)$": r"\1-\2",
+    r"^q([1-4])[- /]?(\d{4})$": r"\2q\1",
+    **{rf"^(\d{{4}})[- /]?q{quarter}$": rf"\1-{3 * quarter - 2:02}" for quarter in (1, 2, 3, 4)},
+}
 _ISO = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?"
 _LAST_SHORT_YEAR = 40  # 40 is 2040, and 41 is 1941
 _NEVER = np.datetime64("NaT", "us")
@@ -91,10 +105,21 @@ def read_dates(column: Distinct, habits: Habits) -> Reading | None:
 
 def is_date(text: str) -> bool:
     """Whether a text is spelt like a date, though the day may not exist."""
-    found = len(text) <= LONGEST_VALUE and re.fullmatch(_DATE, text.lower())
-    if not found or not re.search(r"\d", text):
+    if not 4 < len(text) <= LONGEST_VALUE or not re.search(r"\d", text):
         return False
-    return all(part.isdigit() or part in _MONTHS for part in found.group("first", "second"))
+    text = text.lower()
+    for pattern, replacement in _RESPELLINGS.items():
+        text = re.sub(pattern, replacement, text)
+    found = re.fullmatch(_DATE, text)
+    return bool(found and all(p.isdigit() or p in _MONTHS for p in found.group("first", "second")))
+
+
+def compact_dates(numbers: Floats) -> Moments | None:
+    """Numbers such as 20240131 as dates, if all of them are."""
+    if not 1900_00_00 < numbers[0] < 2100_00_00 or np.nanmax(np.abs(numbers)) > 2100_00_00:
+        return None
+    dates = _days(numbers // 10_000, numbers // 100 % 100, numbers % 100)
+    return dates if (np.isnat(dates) == np.isnan(numbers)).all() else None
 
 
 def date_values(column: Distinct, habits: Habits) -> Moments:
@@ -110,7 +135,11 @@ def _parse(column: Distinct, habits: Habits) -> _Parsed:
             return _Parsed(moments.to_numpy(zero_copy_only=False))
         except pa.ArrowInvalid:
             pass  # a day that does not exist, which the general reading below makes a gap
-    found = pc.extract_regex(pc.utf8_lower(column.texts), f"^{_DATE}$")
+    texts = pc.utf8_lower(column.texts)
+    if not (matches(texts, _DATE) | gaps).all():
+        for pattern, replacement in _RESPELLINGS.items():
+            texts = pc.replace_substring_regex(texts, pattern, replacement)
+    found = pc.extract_regex(texts, f"^{_DATE}$")
     parts = dict(zip((field.name for field in found.type), found.flatten(), strict=True))
     clock, moved = _clock(parts)
     by_day, by_month = (dates + clock for dates in _calendar(parts))

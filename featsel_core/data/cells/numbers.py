@@ -24,10 +24,13 @@ from featsel_core.data.cells.column import (
 )
 from featsel_core.messages import Notice
 
-CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪₫₱฿¢]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|Rs\.?|kr\.?|zł|元"
+CURRENCY = (
+    r"[A-Z]{0,2}[$€£¥₹₩₽₺₪₫₱฿₴₦¢]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|SGD|HKD|SEK|NOK|DKK"
+    r"|PLN|CZK|HUF|BRL|MXN|ZAR|KRW|RUB|Rs\.?|kr\.?|zł|Kč|Ft|руб\.?|[元円원]"
+)
 UNIT = (
     r"[kmµμ]?g|[kcmµμn]?m[23²³]?|[mM]?[lL]|lbs?|oz|ft|in|mi|mph|km/h|m/s|m?s|min|h|hrs?|yrs?"
-    r"|[kM]?Wh?|[kMG]?Hz|[kKMGT]B|[hkM]?Pa|°[CF]?|cc|hp|bpm|ppm|‰|岁|年"
+    r"|[kM]?Wh?|[kMG]?Hz|[kKMGT]B|[hkM]?Pa|°[CF]?|cc|CC|sq\.? ?(?:ft|m)|hp|bpm|ppm|‰|岁|年"
 )
 EXACT_BELOW = 2.0**53  # from here on a float cannot hold every whole number
 
@@ -37,12 +40,15 @@ _PARTS = (
 )
 _WITH_POINT = r"(\d*|[1-9]\d{0,2}(([' ]\d{3})+|(,\d\d)*(,\d{3})+))(\.\d*)?"
 _WITH_COMMA = r"(\d+|[1-9]\d{0,2}(([' ]\d{3})+|(\.\d{3})+))(,\d+)?"
+_SCALES = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "B": 1e9, "bn": 1e9}  # of money only
 # What may stand around the digits, for which # stands. A word that scales them is not a unit.
 _AROUND = re.compile(
-    rf"(?P<lead>[-+(]?) ?(?P<currency>{CURRENCY})? ?(?P<sign>[-+(]?) ?#\)?"
+    rf"(?P<lead>[-+(]?) ?(?P<currency>{CURRENCY})? ?(?P<sign>[-+(]?) ?#"
+    rf"(?(currency)(?P<scale>{'|'.join(_SCALES)})?)\)?"
     rf"(?P<unit> ?(?:{CURRENCY}|%|{UNIT})| (?!thousand|[mb]illion|lakh|crore)[a-z/]{{3,}})?"
     r"(?P<trail>[-)]?)"
 )
+_ACCOUNTANTS_ZERO = rf"^(?:({CURRENCY}) ?-|- ?({CURRENCY}))$", r"\1\2 0"  # Excel's "$ -"
 _FEW_LEVELS = 10
 
 
@@ -113,24 +119,32 @@ def _parse(column: Distinct, habits: Habits) -> _Parsed:
     if not is_ascii(texts):
         texts = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKC"), "[−–]", "-")
         texts = pc.replace_substring(texts, "’", "'")
+    texts = pc.replace_substring_regex(texts, *_ACCOUNTANTS_ZERO)
     before, digits, exponent, after = pc.extract_regex(texts, _PARTS).flatten()
     signs, unit = _signs(column, _joined(before, after, between="#"))
     point, comma = (matches(digits, form) & (signs != 0) for form in (_WITH_POINT, _WITH_COMMA))
     ambiguous = point & comma & matches(digits, ".*[.,].*")
 
     shown = _leading_mark(column.counts[point & ~comma].sum() - column.counts[comma & ~point].sum())
-    has_point = matches(digits.filter(ambiguous), r".*\..*").any()
-    decimal = shown or habits.decimal or ("," if habits.continental and not has_point else ".")
+    decimal = shown or habits.decimal or _likelier_decimal(digits, ambiguous, habits)
 
     by_comma = comma & (~point | (decimal == ","))
     plain = pc.if_else(by_comma, _without(digits, "."), _without(digits, ","))
     plain = _joined(pc.replace_substring(_without(plain, "' "), ",", "."), exponent)
-    values = floats(pc.if_else(point | comma, plain, None)) * np.where(signs < 0, -1, 1)
+    values = floats(pc.if_else(point | comma, plain, None)) * signs
     return _Parsed(np.where(np.isinf(values), np.nan, values), unit, shown, ambiguous, decimal)
 
 
+def _likelier_decimal(digits: pa.Array, ambiguous: Mask, habits: Habits) -> str:
+    """Whatever writes 950 without decimals would not write 1.2 as 1.200."""
+    if not habits.continental:
+        return "."
+    padded = matches(digits, r"\d+\.\d\d0").any() and matches(digits, r"\d+").any()
+    return "," if padded or not matches(digits.filter(ambiguous), r".*\..*").any() else "."
+
+
 def _signs(column: Distinct, surroundings: pa.Array) -> tuple[Floats, str]:
-    """Each text's sign, or 0 if words or another unit surround it; and the column's unit."""
+    """Each text's signed scale, or 0 amid words or another unit; and the column's unit."""
     kinds = surroundings.fill_null("").dictionary_encode()
     codes = kinds.indices.to_numpy()
     meanings = [_meaning(around) for around in kinds.dictionary.to_pylist()]
@@ -146,13 +160,14 @@ def _signs(column: Distinct, surroundings: pa.Array) -> tuple[Floats, str]:
     return signs[codes], max(accepted & {unit for _, unit in meanings}, default="")
 
 
-def _meaning(around: str) -> tuple[int, str]:
+def _meaning(around: str) -> tuple[float, str]:
     """The sign and the unit of a number that has `around` around it; sign 0 if it is no number."""
     found = _AROUND.fullmatch(around)
     if not found or around.count("(") != around.count(")"):
         return 0, ""
     negative = {found["lead"], found["sign"], found["trail"]} & {"-", "("}
-    return -1 if negative else 1, found["currency"] or (found["unit"] or "").strip()
+    scale = _SCALES.get(found["scale"], 1)
+    return -scale if negative else scale, found["currency"] or (found["unit"] or "").strip()
 
 
 def _words_are_strays(column: Distinct, read: Mask, words: Mask) -> bool:

@@ -60,5 +60,7 @@ def _check(given: Assumed) -> None:
         raise DataError(f"{separator!r} cannot separate cells. Give one character, such as ';'.")
     if given.first_row is not None and given.first_row < 1:
         raise DataError("Rows are counted from 1. Give a first row of 1 or more.")
+    if given.header is not None and not isinstance(given.header, bool):
+        raise DataError("header is True or False. Give the row that holds the names as first_row.")
     if given.decimal is not None and given.decimal not in DECIMALS:
         raise DataError(f"{given.decimal!r} is not a decimal mark. Give a point or a comma.")

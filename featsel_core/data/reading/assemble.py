@@ -13,6 +13,7 @@ import pandas as pd
 from featsel_core import work
 from featsel_core.arrays import Floats
 from featsel_core.data.cells.column import Distinct, Habits, Reading, text_array
+from featsel_core.data.cells.dates import compact_dates
 from featsel_core.data.reading.grid import Grid
 from featsel_core.data.reading.strays import without_strays
 from featsel_core.data.reading.table import Assumed, Table
@@ -38,6 +39,9 @@ def assembled(grid: Grid, habits: Habits, assumed: Assumed) -> Table:
     if renamed:
         message = f"Repeated names are numbered: {listed(renamed)}."
         notices.append(Notice("renamed", tuple(renamed), message))
+    for name, values in numbers.items():
+        if (dates := compact_dates(values)) is not None:
+            table.frame[name] = dates
     return replace(table, notices=notices)
 
 

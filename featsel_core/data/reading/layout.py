@@ -125,7 +125,7 @@ class _Shape:
     def describes_columns(self, row: Row) -> bool:
         """Whether a row under the names gives their units or types."""
         words = self.likeness.words_over_values(row.cells)
-        return are_units(words) or len(words) >= 3
+        return are_units(words) or (len(words) >= 3 and len(set(words)) > 1)
 
     def _is_headings(self, position: int) -> bool:
         """Whether a row spans groups of columns, which the next row names one by one."""

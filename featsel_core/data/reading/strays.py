@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from featsel_core.arrays import Ints, Mask
+from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.cells.column import mask
 from featsel_core.data.reading.grid import Cells, Grid, Oddity
 from featsel_core.data.reading.likeness import is_value
@@ -113,14 +113,30 @@ def _notes(columns: list[Cells], lone: Ints, headers: Ints) -> Ints:
 
 
 def _totals(columns: list[Cells], rows: Ints) -> Ints:
-    """The last rows, if a word such as "Total" stands in them and nowhere above."""
-    last, totals = rows[1:][-_LAST_ROWS:], set()
-    for cells in [cells for cells in columns if not isinstance(cells, np.ndarray)][:2]:
-        for row, text in zip(last, _texts(cells, last), strict=True):
-            if _TOTAL.fullmatch(text) and pc.sum(pc.match_substring(cells, text)).as_py() == 1:
-                totals.add(row)
+    """The last rows, if they add up the rest or start with a word such as "Total", used once."""
+    last = unnamed = rows[1:][-_LAST_ROWS:]
+    totals = set(last[-1:]) if _last_adds_up(columns, rows) else set()
+    for cells in columns[:3]:
+        if not isinstance(cells, np.ndarray):
+            for row, text in zip(unnamed, _texts(cells, unnamed), strict=True):
+                if _TOTAL.fullmatch(text) and pc.sum(pc.match_substring(cells, text)).as_py() == 1:
+                    totals.add(row)
+        unnamed = _blank_in_all([cells], unnamed)
     ending = [row for at, row in enumerate(last) if totals.issuperset(last[at:])]
     return np.array(ending, dtype=np.int64)
+
+
+def _last_adds_up(columns: list[Cells], rows: Ints) -> bool:
+    """Whether the last row holds the sum of those above in two of the first columns of numbers."""
+
+    def adds_up(values: Floats) -> bool:
+        above, last = values[: rows[-1]], values[rows[-1]]
+        if not abs(last) > abs(values[rows[0]]) or np.count_nonzero(above[:50] > 0) < 4:
+            return False
+        return bool(np.isclose(np.nansum(above), last, rtol=1e-6, atol=0))
+
+    numbers = [cells for cells in columns if isinstance(cells, np.ndarray)][:6]
+    return len(rows) > 0 and sum(map(adds_up, numbers)) >= 2
 
 
 def _texts(cells: pa.ChunkedArray, rows: Ints) -> list[str]:

@@ -11,6 +11,8 @@ from featsel_core.data.reading.table import ENCODINGS
 from featsel_core.messages import DataError, Notice
 
 _CANDIDATES = (*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32")
+# A lone £ or ° fits every code page about equally, and this one is by far the commonest.
+_HEAD_START: dict[str | None, float] = {"cp1252": 0.01}
 _SAMPLE_BYTES = 100_000
 _FORMATS = "Save the table as CSV, Excel or Parquet and try again."
 _MARKUP = {
@@ -44,7 +46,10 @@ def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str, list[Noti
 
 
 def _detected(content: bytes) -> str:
-    found = chardet.detect(_sample(content), include_encodings=_CANDIDATES, compat_names=False)
+    guesses = chardet.detect_all(
+        _sample(content), ignore_threshold=True, include_encodings=_CANDIDATES, compat_names=False
+    )
+    found = max(guesses, key=lambda one: one["confidence"] + _HEAD_START.get(one["encoding"], 0))
     if found["encoding"] is None:
         kinds = (_KINDS.get(word) for word in (found["mime_type"] or "").split("/"))
         kind = next(filter(None, kinds), "a kind of file that cannot be read here")

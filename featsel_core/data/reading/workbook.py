@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 import io
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -29,6 +30,9 @@ from featsel_core.messages import DataError, listed
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _HEAD_CELLS = 50_000
+_ABOUT_THE_DATA = re.compile(
+    r"(?i)read ?me|^about|^info\b|^notes?$|^cover$|^contents|metadata|codebook|dictionary|descript"
+)
 
 
 def recognises(content: bytes) -> bool:
@@ -72,11 +76,12 @@ def read(content: bytes, given: Assumed) -> Table:
 def _chosen(
     content: bytes, book: CalamineWorkbook, names: Sequence[str], wanted: str | None
 ) -> CalamineSheet:
-    """The sheet asked for; else the first with a table, passing over a cover of a few lines."""
+    """The sheet asked for; else the first with a table, passing over a cover or a codebook."""
     if wanted is not None and wanted not in names:
         raise DataError(f"There is no sheet {wanted}. Choose from {listed(names, 20)}.")
     best = None
-    for name in names if wanted is None else [wanted]:
+    likeliest_first = sorted(names, key=lambda name: bool(_ABOUT_THE_DATA.search(name)))
+    for name in likeliest_first if wanted is None else [wanted]:
         extent.check_sheet(content, name)
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         limits.check_shape(sheet.height, sheet.width)
