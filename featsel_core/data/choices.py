@@ -94,6 +94,8 @@ class Choices:
 
 def column_named(name: object, columns: Collection[str]) -> str:
     """The column that `name` means: 3 finds "3", and spaces around a name may be left off."""
+    if not is_scalar(name) and not isinstance(name, tuple):
+        raise DataError("Give a column's name, not its values. Add them to the table first.")
     text = str(name)
     if text in columns:
         return text

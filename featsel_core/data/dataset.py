@@ -56,7 +56,7 @@ class Dataset:
         warn: whether to raise a DataWarning while there are `questions`.
     """
 
-    frame: pd.DataFrame  # the user's table, untouched but that its names are distinct text
+    frame: pd.DataFrame  # the user's table, with distinct text for names
     options: dict[str, Any]  # the keyword arguments that were given, fit for JSON
     rows: Ints  # the positions in `frame` that are in use
     roles: dict[str, Role]  # of every column but the target, in the user's order
@@ -93,7 +93,7 @@ class Dataset:
         seed: int = 0,
         warn: bool = True,
     ) -> None:
-        self.frame = named(frame)
+        self.frame = _with_index(named(frame), groups, time, folds)
         columns = dict.fromkeys(self.frame.columns.tolist())
         self.target = column_named(target, columns)
         choices = Choices.checked(
@@ -249,3 +249,17 @@ class Dataset:
     def __repr__(self) -> str:
         shape = f"{len(self.y):,} rows, {len(self.features):,} features"
         return f"<Dataset: {self.task} of {self.target!r}, {shape}>"
+
+
+def require_dataset(data: object) -> None:
+    if not isinstance(data, Dataset):
+        raise DataError(
+            f"This takes a Dataset, not a {type(data).__name__}. "
+            "Make one with fs.Dataset(frame, target=...)."
+        )
+
+
+def _with_index(frame: pd.DataFrame, *wanted: object) -> pd.DataFrame:
+    """With a column for each level of the index that is `wanted` by name."""
+    levels = {n for n in wanted if isinstance(n, str) and n in frame.index.names and n not in frame}
+    return frame.assign(**{n: frame.index.get_level_values(n) for n in levels}) if levels else frame

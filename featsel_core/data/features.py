@@ -54,7 +54,7 @@ class Feature:
         return self._positions(pd.Series(values)) if self.levels else values
 
     def _positions(self, column: pd.Series) -> Floats:
-        """A cell that matches no level exactly may match one but for case, spaces or a ".0"."""
+        """A cell that matches no level exactly may match one loosely, or as a number."""
         exact = {level: float(place) for place, level in enumerate(self.levels)}
         gap, unseen = exact.get(MISSING, np.nan), exact.get(RARE, np.nan)
         cells, values = pd.factorize(column.astype("str") if column.dtype == object else column)
@@ -72,7 +72,7 @@ class Feature:
 def _essence(text: str) -> str:
     words = " ".join(text.casefold().split())
     try:
-        return repr(float(words))
+        return repr(float({"true": "1", "false": "0"}.get(words, words)))
     except ValueError:
         return words
 

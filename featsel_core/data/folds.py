@@ -28,6 +28,12 @@ class FoldPlan:
         return self.kind not in ("groups", "time")
 
     @cached_property
+    def copies(self) -> float:
+        """How many times the average row occurs, going by the copies that share a fold."""
+        sizes = np.bincount(self.unit)
+        return float(sizes @ sizes / len(self.unit)) if self.kind == "shuffled" else 1.0
+
+    @cached_property
     def block(self) -> Ints:
         """Each row's block, from 0. In a time plan block 0 is the past that is never held out."""
         _, first, unit, sizes = np.unique(

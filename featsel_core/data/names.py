@@ -1,13 +1,15 @@
 """What a column's name hints at. A hint only ever decides a case that the values leave open."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|#")
 
 _IDENTIFIERS = {"id", "uuid", "guid", "uid", "pk", "#", "编号", "序号"}
 _LAST_WORDS_OF_IDENTIFIERS = {"no", "nr", "num", "number", "key", "code", "serial", "ref"}
 _ROW_NUMBERS = {"index", "idx", "row", "rowid", "rownames", "unnamed", "obs", "record", "instant"}
+_SAVED_INDEXES = {"X", "X.1", "...1", "level_0"}  # as R and pandas call one that had no name
+_QUANTITIES = {"reynolds", "mach", "nusselt", "prandtl", "wave", "copy", "atomic", "mass", "total"}
 _ENTITIES = {
     *("subject", "patient", "participant", "person", "user", "customer", "client", "respondent"),
     *("speaker", "household", "family", "animal", "device", "session", "batch", "student"),
@@ -47,7 +49,15 @@ def may_say_identifier(name: str) -> bool:
     """Such as "Invoice no", which is one only if its values differ."""
     parts = words(name)
     last = bool(_LAST_WORDS_OF_IDENTIFIERS.intersection(parts[-1:]))
+    last = last and _QUANTITIES.isdisjoint(parts)
     return last or " ".join(parts) in _ROW_NUMBERS or says_identifier(name)
+
+
+def says_saved_index(name: str, others: Collection[str]) -> bool:
+    """Such as a first column with no name in a table whose other columns have one."""
+    if name == "Column 1":
+        return "Column 2" not in others and "Column 3" not in others
+    return name in _SAVED_INDEXES and "Y" not in others
 
 
 def says_entity(name: str) -> bool:
@@ -65,7 +75,7 @@ def says_time(name: str) -> bool:
 
 
 def says_measurement(name: str) -> bool:
-    return says_time(name) or not _MEASURES.isdisjoint(words(name))
+    return name == "x" or says_time(name) or not _MEASURES.isdisjoint(words(name))
 
 
 def says_class(name: str) -> bool:

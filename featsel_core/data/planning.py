@@ -26,7 +26,10 @@ def plan_folds(
         return FoldPlan("shuffled", unit, strata, count, choices.seed)
     if name == target.outcome.feature.name:
         raise DataError(f"The folds cannot follow the target, {name}. Choose another column.")
-    column = understood(frame[name])[0].iloc[rows]
+    column = frame[name]
+    if choices.time and column.dtype == "category" and not column.cat.ordered:
+        column = column.astype("str")  # its levels are in the alphabet's order, not the calendar's
+    column = understood(column)[0].iloc[rows]
     if choices.time and column.dtype.kind not in NUMBER_KINDS + "M" and column.dtype != "category":
         raise DataError(f"{name} holds neither dates nor numbers, so it cannot order the rows.")
     unit, values = pd.factorize(column, sort=True)

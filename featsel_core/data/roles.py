@@ -71,7 +71,8 @@ def _of_whole_numbers(columns: Columns, j: int) -> Role:
     name, rows = columns.names[j], len(columns.values)
     span = columns.high[j] - columns.low[j] + 1
     hinted = names.may_say_identifier(name) or names.says_postal_code(name)
-    if not hinted and not 0.8 * rows <= span <= rows:
+    index = names.says_saved_index(name, columns.names) and columns.low[j] >= 0 and rows >= 30
+    if not hinted and not index and not 0.8 * rows <= span <= rows:
         return _NUMBER
     values = columns.filled(j)
     if (values != np.rint(values)).any():
@@ -84,6 +85,8 @@ def _of_whole_numbers(columns: Columns, j: int) -> Role:
         from_start = columns.low[j] in (0, 1)
         if (in_order and from_start) or ((in_order or from_start) and distinct >= 50):
             return Role("identifier", "It numbers the rows.", False)
+    if index and (distinct == rows or np.mean(np.diff(values) == 1) > 0.8):  # cut down or joined
+        return Role("identifier", "It holds the row numbers of an earlier table.", False)
     if hinted and (distinct >= 0.9 * len(values) or distinct == span >= 50):
         return Role("identifier", "It is named like one.", False)
     if not names.says_identifier(name):

@@ -14,7 +14,10 @@ LARGEST = 1e150  # beyond this a sum of squares overflows, so a number counts as
 def named(frame: pd.DataFrame) -> pd.DataFrame:
     """The same table, under names that are text and differ from each other."""
     if not isinstance(frame, pd.DataFrame):
-        raise DataError(f"The table must be a pandas DataFrame, not a {type(frame).__name__}.")
+        hint = " Give its .frame." if hasattr(frame, "frame") else ""
+        raise DataError(
+            f"The table must be a pandas DataFrame, not a {type(frame).__name__}.{hint}"
+        )
     given = frame.columns.tolist()
     if frame.columns.is_unique and all(type(name) is str and name.strip() for name in given):
         return frame

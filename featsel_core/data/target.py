@@ -17,7 +17,7 @@ from featsel_core.data.series import label
 from featsel_core.messages import DataError, counted
 
 MOST_NUMBERED_CLASSES = 10  # whole numbers with more values than this are taken as amounts
-_MOST_NAMED_CLASSES = 100  # unless the name says that they are classes
+_MOST_CLASSES = 100  # unless their name or their even shares say that they are classes
 _FEW = 20  # so many classes are plausible in a table of any size
 
 
@@ -78,15 +78,17 @@ def read_target(column: Columns, choices: Choices) -> Target:
 
 
 def _guess_task(name: str, values: Floats) -> tuple[Task, list[Finding]]:
-    most = _MOST_NAMED_CLASSES if names.says_class(name) else MOST_NUMBERED_CLASSES
-    if len(pd.unique(values[: 4 * most])) > most:
+    if len(pd.unique(values[: 4 * _MOST_CLASSES])) > _MOST_CLASSES:
         return "regression", []
-    levels = np.sort(pd.unique(values))
+    counts = pd.Series(values).value_counts().sort_index()
+    levels = counts.index.to_numpy()
     if len(levels) == 2:
         return "classification", []
+    numbered = levels[0] in (0, 1) and levels[-1] - levels[0] < len(levels)
+    even = numbered and counts.min() >= max(5, counts.mean() / 3)  # amounts thin out at the ends
+    most = _MOST_CLASSES if even or names.says_class(name) else MOST_NUMBERED_CLASSES
     if len(levels) > min(most, len(values) / 2) or (levels != np.rint(levels)).any():
         return "regression", []
-    numbered = levels[0] in (0, 1) and levels[-1] - levels[0] < len(levels)
     as_classes = names.says_class(name) or (
         not names.says_amount(name) and (numbered or len(levels) < 5)
     )

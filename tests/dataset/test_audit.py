@@ -229,3 +229,35 @@ def test_a_code_in_the_target_drops_its_rows():
 def test_a_fold_column_is_recognised():
     data = remedied(quiet(SAMPLES["boston"].frame(), "medv"), "fold_column")
     assert data.digest == SAMPLES["boston"].dataset().digest
+
+
+@pytest.mark.parametrize(
+    ("y", "formula"),
+    [(lambda f: (f["p"] * f["q"]).round(2), "p × q"), (lambda f: f["q"] / f["p"], "q ÷ p")],
+)
+def test_a_product_or_a_ratio_is_a_leak(y, formula):
+    frame = plain(400, p=np.exp(NOISE / 2 + 3), q=ROWS % 9 + 1, r=ROWS % 7 + 1).assign(y=y)
+    assert f"{formula} equals y" in notice(quiet(frame), "leak").message
+
+
+def test_a_column_for_each_class_is_a_leak_but_one_telling_trait_is_not():
+    frame = plain(400, y=ROWS % 4, one=ROWS % 4 == 1)
+    assert not quiet(frame).questions
+    frame = frame.assign(two=ROWS % 4 == 2, three=(ROWS % 4 == 3) * 1)
+    assert set(notice(quiet(frame), "leak").columns) == {"one", "two", "three"}
+
+
+def test_a_date_that_leaks_is_asked_about_once():
+    frame = plain(400, classes=True)
+    frame["left"] = pd.Series(pd.date_range("2020", periods=400)).where(frame["y"] == "yes")
+    assert notice(quiet(frame, date_parts=["left"]), "leak").columns == ("left",)
+
+
+@pytest.mark.parametrize("name", ["a", "y"])
+def test_one_wild_value_is_shown_and_can_be_made_a_gap(name):
+    frame = plain(400)
+    frame.loc[5, name] = -31250.5
+    assert f"-31250.5 in {name}" in notice(quiet(frame), "outlier").message
+    mended = remedied(quiet(frame), "outlier")
+    assert min(np.nanmin(mended.x), mended.y.min()) > -10
+    assert "outlier" not in kinds(quiet(plain(400, tail=np.exp(2 * NOISE))))

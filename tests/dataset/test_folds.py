@@ -43,3 +43,13 @@ def test_two_moments_give_one_split_however_unequal(early):
 def test_a_fold_column_is_followed_as_it_is():
     data = quiet(plain(part=ROWS % 3 + 1), folds="part")
     assert [test.tolist() for _, test in data.plan.splits] == [list(ROWS[k::3]) for k in range(3)]
+
+
+DAYS = pd.date_range("2020-01-01", periods=200, name="day")
+
+
+@pytest.mark.parametrize(
+    "frame", [plain(day=pd.Categorical(DAYS.strftime("%d/%m/%Y"))), plain().set_axis(DAYS)]
+)
+def test_time_in_a_categorical_or_in_the_index_follows_the_calendar(frame):
+    assert all(train.max() < test.min() for train, test in quiet(frame, time="day").plan.splits)

@@ -89,3 +89,9 @@ def test_any_table_is_refused_or_its_rows_encode_again_to_the_same(table):
     assert all(len(train) and len(test) for train, test in data.plan.splits)
     assert all(notice.message for notice in data.notices)
     assert len(profiles(data, list(data.roles))) == len(data.roles)
+
+
+def test_true_and_false_may_come_back_as_one_and_zero():
+    frame = plain().assign(flag=lambda frame: frame["c"] > 0)
+    data = quiet(frame)
+    assert np.array_equal(encode(frame.astype({"flag": int}), data.schema), data.x)

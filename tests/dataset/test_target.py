@@ -25,7 +25,10 @@ ROWS = np.arange(200)
         ("y", ROWS % 6 + 3, "regression", True),
         ("rating", ROWS % 5 + 1, "regression", True),
         ("y", ROWS % 4 / 3, "regression", False),
-        ("y", ROWS % 29, "regression", False),
+        ("y", ROWS % 29, "classification", True),
+        ("age", ROWS % 29, "regression", True),
+        ("y", ROWS % 29 + 18, "regression", False),
+        ("y", ROWS % 13 + ROWS % 17, "regression", False),
         ("y", (ROWS / 7).astype(str), "regression", False),
     ],
 )

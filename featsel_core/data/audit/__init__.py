@@ -10,6 +10,7 @@ from featsel_core.data import names
 from featsel_core.data.audit.copies import Repeats
 from featsel_core.data.audit.encoded import Encoded
 from featsel_core.data.audit.leaks import leaks
+from featsel_core.data.audit.outliers import outliers
 from featsel_core.data.audit.redundancy import redundancy
 from featsel_core.data.audit.structure import structure
 from featsel_core.data.choices import Choices
@@ -39,7 +40,7 @@ class Audit:
         choices: Choices,
         so_far: Sequence[Notice],
     ) -> None:
-        self._table, self._choices = table, choices
+        self._table, self._outcome, self._choices = table, outcome, choices
         self._so_far = [*so_far, *_repeated_rows(repeats, choices)]
         with np.errstate(all="ignore"):  # a check that overflows on huge values finds nothing
             found = leaks(table, outcome.restore(table.y))
@@ -51,13 +52,15 @@ class Audit:
             about = list(dict.fromkeys(source.get(name, name) for name in leak.columns))
             if not set(about) <= set(choices.known):
                 self.suspects |= dict.fromkeys(leak.columns, leak.evidence)
-                self.questions.append(_leak_question(about, leak.evidence))
+                if all((q.kind, q.columns) != ("leak", tuple(about)) for q in self.questions):
+                    self.questions.append(_leak_question(about, leak.evidence))
 
     @cached_property
     def notices(self) -> list[Notice]:
         table, choices = self._table, self._choices
         with np.errstate(all="ignore"):
             later = [*_rare_classes(table, choices), *_skew(table, choices), *redundancy(table)]
+            later += outliers(table, self._outcome)
         return [*self.questions, *self._so_far, *later, *_fold_column(table, choices)]
 
 

@@ -1,4 +1,4 @@
-"""Columns that give the target away, alone or as an exact sum."""
+"""Columns that give the target away, alone or through an exact formula."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from featsel_core.arrays import Floats, Ints
 from featsel_core.data import names
 from featsel_core.data.audit.encoded import Encoded
 from featsel_core.data.audit.neighbours import ranks, resemblance, sample
-from featsel_core.data.audit.sums import exact_sum
+from featsel_core.data.audit.sums import exact_product, exact_sum
 from featsel_core.messages import listed
 
 # The share of the target that one column must explain. An honest predictor seldom comes near.
@@ -33,20 +33,37 @@ def leaks(table: Encoded, raw_target: Floats) -> list[Leak]:
     """Columns are screened on a few rows, and those that pass are judged on all."""
     if len(table.names) < 2:
         return []
-    added, taken = exact_sum(table, raw_target)
-    found = [_sum_leak(added, taken, table.target)] if added or taken else []
+    found = _formula(*exact_sum(table, raw_target), "+−", table.target)
+    found = found or _formula(*exact_product(table, raw_target), "×÷", table.target)
     if len(table.y) >= _FEWEST_ROWS:
-        for leak in (*_bands(table), *_single_columns(table)):
+        for leak in (*_marks_of_classes(table), *_bands(table), *_single_columns(table)):
             if not any(leak.columns[0] in other.columns for other in found):
                 found.append(leak)
     return found
 
 
-def _sum_leak(added: list[str], taken: list[str], target: str) -> Leak:
+def _formula(added: list[str], taken: list[str], signs: str, target: str) -> list[Leak]:
     columns = (*added, *taken)
-    formula = " − ".join([" + ".join(added), *taken]).strip()
-    written = formula if len(columns) <= 6 else f"A sum of {listed(columns)}"
-    return Leak(columns, f"{written} equals {target}.")
+    formula = f" {signs[1]} ".join([f" {signs[0]} ".join(added), *taken]).strip()
+    written = formula if len(columns) <= 6 else f"A formula in {listed(columns)}"
+    return [Leak(columns, f"{written} equals {target}.")] if columns else []
+
+
+def _marks_of_classes(table: Encoded) -> Iterator[Leak]:
+    """Yes-or-no columns that between them spell out the target, a class each."""
+    if len(table.classes) < 3 or _separable_by_chance(table):
+        return
+    first = np.unique(table.y, return_index=True)[1]
+    examples = table.x[first]
+    unlike = examples != np.median(examples, axis=0)
+    marks = {
+        j: unlike[:, j].argmax()
+        for j in np.flatnonzero(unlike.sum(axis=0) == 1).tolist()
+        if np.array_equal(table.x[:, j], examples[table.y, j])
+    }
+    if len(set(marks.values())) >= len(table.classes) - 1:
+        columns = tuple(table.names[j] for j in marks)
+        yield Leak(columns, f"{listed(columns)} each mark one class of {table.target} exactly.")
 
 
 def _single_columns(table: Encoded) -> Iterator[Leak]:

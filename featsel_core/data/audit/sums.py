@@ -1,8 +1,10 @@
-"""The search for columns that add up to the target."""
+"""The search for columns that add up, or multiply, to the target."""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from featsel_core.arrays import Floats
+from featsel_core.arrays import Floats, Ints
 from featsel_core.data.audit.encoded import Encoded
 from featsel_core.data.audit.neighbours import sample
 
@@ -14,11 +16,28 @@ _FEWEST_ROWS = 10
 
 def exact_sum(table: Encoded, target: Floats) -> tuple[list[str], list[str]]:
     """The columns to add and those to subtract to get the target; none if there are no such."""
-    numbers = np.flatnonzero(table.level_counts == 0)
+    return _terms(table, np.flatnonzero(table.level_counts == 0), target, np.asarray)
+
+
+def exact_product(table: Encoded, target: Floats) -> tuple[list[str], list[str]]:
+    """The columns to multiply and those to divide by: a sum of logarithms."""
+    if table.classes or np.mean(target[:1000] > 0) < 0.9:
+        return [], []
+    positive = (table.level_counts == 0) & ~(table.x[:50] < 0).any(axis=0)
+    return _terms(table, np.flatnonzero(positive), np.nan_to_num(_log(target)), _log)
+
+
+def _log(values: Floats) -> Floats:
+    return np.log(np.where(values > 0, values, np.nan))
+
+
+def _terms(
+    table: Encoded, numbers: Ints, target: Floats, scale: Callable[[Floats], Floats]
+) -> tuple[list[str], list[str]]:
     if table.classes or len(target) < _FEWEST_ROWS or len(numbers) < 2:
         return [], []
     rows = sample(len(target), 2 * min(len(numbers), _MOST_COLUMNS) + 60)
-    cells, sampled = table.cells(rows, numbers), target[rows]
+    cells, sampled = scale(table.cells(rows, numbers)), target[rows]
     searches = [_by_lookup]
     if len(numbers) <= min(_MOST_COLUMNS, len(rows) - 5):
         searches.append(_by_least_squares)
@@ -28,7 +47,7 @@ def exact_sum(table: Encoded, target: Floats) -> tuple[list[str], list[str]]:
         if (
             len(terms) > 1
             and _adds_up(cells[terms], signs[terms], sampled)
-            and _adds_up(table.x.T[numbers[terms]], signs[terms], target)
+            and _adds_up(scale(table.x.T[numbers[terms]]), signs[terms], target)
         ):
             added, taken = ([table.names[j] for j in numbers[signs == sign]] for sign in (1, -1))
             return added, taken
