@@ -9,6 +9,7 @@ import numpy as np
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.design import Design, design_matrix
+from featsel_core.data.sampling import sampled
 from featsel_core.messages import DataError, Notice
 from featsel_core.models.curve import Curve
 from featsel_core.models.least_squares import solve_nested
@@ -29,7 +30,6 @@ from featsel_core.regression.model import Model
 from featsel_core.regression.regressor import (
     Regressor,
     number_count,
-    sampled,
     solving_seconds,
     term_count,
     without_inference,
@@ -51,6 +51,8 @@ class TrainingError:
 class Curved(Regressor):
     candidates: ClassVar[tuple[int, ...]]  # for the dial; the first is a straight line
 
+    all_rows: bool = option(False, "Use all rows", "Otherwise a long table is tuned on a sample.")
+
     @abstractmethod
     def bases(self, design: Design, z: Floats, size: int) -> tuple[Basis, ...]: ...
 
@@ -64,7 +66,7 @@ class Curved(Regressor):
             rule, solution = fit_linear(design, z, data.y, self.bases(design, z, size))
             return self.model(data, rule, **findings(data, rule, solution))
         sizes, limited = self._sizes(design, z)
-        few, label = sampled(data, MOST_ROWS_TRIED), self.options()[self.dial].label
+        few, label = sampled(data, self._rows_tried(data))[0], self.options()[self.dial].label
         if few is not data:
             message = f"The {label.lower()} was chosen on a sample of {MOST_ROWS_TRIED:,} rows."
             limited.append(Notice("sampled", (), f"{message} The fit itself uses all of them."))
@@ -82,6 +84,9 @@ class Curved(Regressor):
         )
         reason = f"P-values are withheld, as these same rows chose the {label.lower()}."
         return without_inference(model, reason) if model.inference and len(sizes) > 1 else model
+
+    def _rows_tried(self, data: Dataset) -> int:
+        return len(data.y) if self.all_rows else min(len(data.y), MOST_ROWS_TRIED)
 
     def _sizes(self, design: Design, z: Floats) -> tuple[list[int], list[Notice]]:
         """The candidates that add terms, up to those that the rows and the limits allow."""
@@ -121,14 +126,14 @@ class Curved(Regressor):
             return once(len(data.y), self.added(data, size))
         counts = [self.added(data, size) for size in self.candidates]
         tried = counts[:2] + [count for count in counts[2:] if count <= MOST_TERMS_TRIED]
-        search = sum(once(min(len(data.y), MOST_ROWS_TRIED), count) for count in tried)
+        search = sum(once(self._rows_tried(data), count) for count in tried)
         return 4 * search + once(len(data.y), counts[1])
 
 
 _CHOICE = """
 More terms always lower the error on the rows fitted; held-out error falls and then rises. Left to
 itself it takes the simplest setting whose held-out error is within one standard error of the best.
-The choice is made on at most 20,000 rows, and at most 1,000 terms are added.
+The choice is made on at most 20,000 rows unless told otherwise. At most 1,000 terms are added.
 """
 
 

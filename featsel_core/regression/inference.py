@@ -14,6 +14,12 @@ from featsel_core.regression.linear import Linear
 
 CONFIDENCE = 0.95
 FEWEST_GROUPS = 5  # that a coefficient must in effect rest on, for its robust error to be shown
+MANY_COPIES = 1.5  # of the average row; plain errors are then a fifth too small
+
+
+def clustered(data: Dataset) -> bool:
+    """Whether rows come in groups, or in so many copies that plain errors would mislead."""
+    return not data.plan.independent or data.plan.copies >= MANY_COPIES
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +59,7 @@ class Inference:
         """Each coefficient's standard error and degrees of freedom."""
         solution = self.solution
         root = self.rule.to_own_units[:, solution.kept] @ solution.root
-        if self.data.plan.independent:
+        if not clustered(self.data):
             freedom = np.full(len(root), float(len(self.data.y) - len(solution.kept)))
             error = np.linalg.norm(root, axis=1) * np.sqrt(solution.residual_squares / freedom)
         else:

@@ -11,7 +11,7 @@ from featsel_core.messages import Notice, counted, listed
 from featsel_core.models.least_squares import Solution, solve
 from featsel_core.options import option
 from featsel_core.regression.bases import MOST_ADDED_TERMS, Basis, expanded, products
-from featsel_core.regression.inference import Inference
+from featsel_core.regression.inference import Inference, clustered
 from featsel_core.regression.linear import Linear
 from featsel_core.regression.model import Model
 from featsel_core.regression.regressor import Regressor, number_count, solving_seconds, term_count
@@ -98,9 +98,9 @@ def findings(data: Dataset, rule: Linear, solution: Solution) -> dict[str, Any]:
             "each other, which would make every term look more certain than it is."
         )
         return {"notices": [*notices, Notice("withheld", (), message)]}
-    if not data.plan.independent:
-        message = "Standard errors and p-values allow for rows of one group resembling each other."
-        notices.append(Notice("robust", (), message))
+    if clustered(data):
+        alike = "copied rows" if data.plan.independent else "the likeness of a group's rows"
+        notices.append(Notice("robust", (), f"Standard errors and p-values allow for {alike}."))
     return {"notices": notices, "inference": Inference(data, rule, solution)}
 
 

@@ -8,13 +8,14 @@ from scipy.spatial.distance import cdist
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.design import design_matrix
+from featsel_core.data.sampling import sampled
 from featsel_core.messages import DataError, Notice
 from featsel_core.models.curve import Curve
 from featsel_core.models.path import SQUARED_ERROR
 from featsel_core.options import option
 from featsel_core.regression.model import Model
 from featsel_core.regression.neighbourhood import Neighbourhood
-from featsel_core.regression.regressor import Regressor, sampled, term_count
+from featsel_core.regression.regressor import Regressor, term_count
 from featsel_core.work import each
 
 MOST_ROWS = 5000
@@ -33,10 +34,10 @@ $\exp(-d^2 / 2k^2)$. A large $k$ weighs all rows alike and gives the ordinary li
 hears only the nearest rows and follows their noise. Left to itself it takes the $k$ with the
 lowest held-out error.
 
-There are no coefficients: the rows *are* the model, and a saved file holds them. Where next to no
-rows have weight, a prediction is held within ten local standard deviations of the local mean.
-With many columns no row is near any other, so it takes at most 40 terms. Past 5,000 rows it uses
-a sample unless told otherwise.
+There are no coefficients: the rows *are* the model, and a saved file holds them. Where the rows
+that have weight cannot fix a line, a prediction is held within ten local standard deviations of the
+local mean. With many columns no row is near any other, so it takes at most 40 terms. Past 5,000
+rows it uses a sample unless told otherwise.
 """
     dial = "k"
     dial_restrains = True
@@ -57,19 +58,13 @@ a sample unless told otherwise.
     all_rows: bool = option(False, "Use all rows", f"Otherwise a sample of {MOST_ROWS:,} at most.")
 
     def learn(self, data: Dataset) -> Model:
-        notices, rows = [], len(data.y)
-        data = data if self.all_rows else sampled(data, MOST_ROWS)
+        data, notices = sampled(data, len(data.y) if self.all_rows else MOST_ROWS)
         design, z = design_matrix(data)
         if z.shape[1] > MOST_TERMS:
             raise DataError(
                 f"Locally weighted regression takes at most {MOST_TERMS} terms, and this table has "
                 f"{z.shape[1]:,}. Start from a selection of fewer columns, or use ridge."
             )
-        if len(z) < rows:
-            message = (
-                f"It uses a sample of {MOST_ROWS:,} of the {rows:,} rows. “Use all rows” is slower."
-            )
-            notices.append(Notice("sampled", (), message))
         if not self.scaling:
             design, z = replace(design, scale=np.ones_like(design.scale)), z * design.scale
         rule = Neighbourhood(design, np.asfortranarray(z), data.y, self.k or 1.0)

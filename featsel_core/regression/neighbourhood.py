@@ -9,9 +9,10 @@ from featsel_core.arrays import Floats, Ints
 from featsel_core.data.design import Design
 from featsel_core.work import parallel
 
-# With a small k a line through next to no rows can point anywhere. So a prediction stays within
+# With a small k a line through next to no rows can point anywhere. Its prediction then stays within
 # REACH local standard deviations of the local mean, and becomes the nearest row's as k falls to 0.
 REACH = 10.0
+_NARROW = 1e-7  # the rows' local variance along the slope, as a share of all rows', where it does
 _JITTER = 1e-10  # of a term's variance, added so that every local system can be solved
 _LEAST_WEIGHT = 1e-100  # anything less would square to a denormal number, and those are slow
 _POINTS_AT_ONCE = 96
@@ -39,9 +40,9 @@ class Neighbourhood:
                 if step:
                     np.maximum(np.square(weights, out=weights), _LEAST_WEIGHT, out=weights)
                 np.matmul(weights, self._products.T, out=sums[step])
-            centre, level, slopes, spread = self._lines(sums)
+            centre, level, slopes, reach = self._lines(sums)
             rise = np.sum((block - centre) * slopes, axis=-1)
-            return level + np.clip(rise, -REACH * spread, REACH * spread)
+            return level + np.clip(rise, -reach, reach)
 
         blocks = np.array_split(points, len(points) // _POINTS_AT_ONCE + 1)
         return np.concatenate(parallel(of_block, blocks), axis=1)
@@ -59,15 +60,17 @@ class Neighbourhood:
         return self._lines(self.weights(points) @ self._products.T)[2]
 
     def _lines(self, sums: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-        """From weighted sums of `_products`: the mean terms and target, slopes and deviation."""
+        """From weighted sums of `_products`: the mean terms and target, slopes and reach."""
         terms = self.z.shape[1]
         moments = (sums / sums[..., :1])[..., self._pairs]
         mean = moments[..., 0, 1:]
         covariance = moments[..., 1:, 1:] - mean[..., :, None] * mean[..., None, :]
-        system = covariance[..., :terms, :terms] + self._jitter
+        system = covariance[..., :terms, :terms] + np.diag(_JITTER * self._sizes)
         slopes = np.linalg.solve(system, covariance[..., :terms, terms:])[..., 0].astype(float)
         spread = np.sqrt(np.maximum(covariance[..., terms, terms], 0.0))
-        return mean[..., :terms], mean[..., terms] + self.y.mean(), slopes, spread
+        explained = np.sum(slopes * covariance[..., :terms, terms], axis=-1)
+        reach = np.where(explained > _NARROW * (slopes**2 @ self._sizes), np.inf, REACH * spread)
+        return mean[..., :terms], mean[..., terms] + self.y.mean(), slopes, reach
 
     @cached_property
     def _products(self) -> Floats:
@@ -87,6 +90,6 @@ class Neighbourhood:
         return 0.5 * np.sum(self.z**2, axis=1)
 
     @cached_property
-    def _jitter(self) -> Floats:
+    def _sizes(self) -> Floats:
         size = np.mean(self.z**2, axis=0)
-        return np.diag(_JITTER * np.where(size > 0, size, 1.0))
+        return np.where(size > 0, size, 1.0)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from featsel_core.data.dataset import Dataset
+from featsel_core.data.dataset import Dataset, require_dataset
 from featsel_core.data.design import MOST_LEVELS, design_matrix
 from featsel_core.messages import DataError, Notice
 from featsel_core.options import Configured
@@ -100,18 +100,12 @@ def without_inference(model: Model, reason: str) -> Model:
 
 
 def require_numbers(data: Dataset) -> None:
+    require_dataset(data)
     if data.classes:
         raise DataError(
             f"Regression predicts a number, and {data.target} is taken as classes. Choose a "
             "numeric target or, if its values are amounts, set the task to regression."
         )
-
-
-def sampled(data: Dataset, rows: int) -> Dataset:
-    """At most that many rows, drawn by the Dataset's seed."""
-    if len(data.y) <= rows:
-        return data
-    return data.take(np.sort(data.rng("sample").choice(len(data.y), rows, replace=False)))
 
 
 def term_count(data: Dataset) -> int:

@@ -181,3 +181,15 @@ def test_the_headline_names_a_sure_effect_or_none():
     unrelated = dataset(frame[["x001", "y"]])
     assert ols(unrelated).fit().pvalues["x001"] > 0.05
     assert strongest_effect(LeastSquares().fit(unrelated)).startswith("No coefficient")
+
+
+def test_copied_rows_are_no_new_evidence():
+    frame = planted(200, 2, lambda x: x[:, 0])
+    once, often = (LeastSquares().fit(dataset(pd.concat([frame] * n))) for n in (1, 10))
+    assert_allclose(often.table["standard_error"], once.table["standard_error"], rtol=0.15)
+    assert [notice.kind for notice in often.notices] == ["robust"]
+
+
+def test_a_frame_in_place_of_a_dataset_is_refused():
+    with pytest.raises(fs.DataError, match=r"fs\.Dataset"):
+        LeastSquares().fit(houses())

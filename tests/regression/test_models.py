@@ -209,3 +209,12 @@ def test_a_long_table_is_tuned_on_a_sample_and_fitted_whole():
     model = lab.Polynomial().fit(data)
     assert "sampled" in [notice.kind for notice in model.notices]
     assert_allclose(model.coefficients, lab.LeastSquares(degree=2).fit(data).coefficients)
+    assert "sampled" not in [n.kind for n in lab.Polynomial(all_rows=True).fit(data).notices]
+
+
+def test_a_local_line_that_is_well_determined_is_followed_however_far():
+    data = dataset(planted(200, 1, lambda x: 3 * x[:, 0], 0.1))
+    points = np.array([[4.0], [9.0], [40.0]])
+    model = lab.LocallyWeighted(k=10.0, scaling=False).fit(data)
+    loop = [weighted_line(data.x, data.y, point, 10.0)[0] for point in points]
+    assert_allclose(model.rule.predict(points), loop)
