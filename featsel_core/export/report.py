@@ -13,15 +13,18 @@ import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
 import featsel_core
+from featsel_core.charts import chart
 from featsel_core.charts.comparison import comparison_charts
-from featsel_core.charts.ranking import ranking_chart
 from featsel_core.compare.answer import Comparison
 from featsel_core.data.dataset import Dataset
 from featsel_core.export.kept import ranking
 from featsel_core.export.script import script
 from featsel_core.export.source import Source
+from featsel_core.glossary import terms_in
+from featsel_core.headings import RANKING, Headings, heading
 from featsel_core.messages import Notice, counted
 from featsel_core.selection import Selection
+from featsel_core.wrappers.search import SearchPath
 
 MOST_ROWS = 300
 LIBRARIES = ("numpy", "pandas", "scipy", "numba", "xgboost", "plotly")
@@ -49,10 +52,12 @@ def report(
         answer = [result.sentence, result.explanation]
         findings = _of_comparison(result)
     notes = [notice.message for notice in (*result.notices, *notices, *data.notices)]
+    terms = terms_in(" ".join([*answer, *notes, *_settings(data)]))
     sections = [
         *findings,
         ("Notes on the data", _list(dict.fromkeys(notes)) or "<p>Nothing unusual was found.</p>"),
         ("Settings", _list(_settings(data)) + f"<pre>{escape(script(result, data, source))}</pre>"),
+        ("What the words mean", _list(f"{term}: {meaning}" for term, meaning in terms.items())),
         ("Versions", f"<p>{escape(_versions())}</p>"),
     ]
     size = f"{counted(len(data.y), 'row')} and {counted(len(data.features), 'column')}"
@@ -61,7 +66,7 @@ def report(
         title=escape(f"Which columns predict {data.target}?"),
         about=escape(f"{source.name} · {size} · {date.today():%d %B %Y}"),
         answer="".join(f"<p>{escape(line)}</p>" for line in answer),
-        sections="\n".join(f"<h2>{escape(title)}</h2>{body}" for title, body in sections),
+        sections="\n".join(f"<h2>{escape(title)}</h2>{body}" for title, body in sections if body),
         plotly=get_plotlyjs(),
     )
 
@@ -69,10 +74,12 @@ def report(
 def _of_selection(
     result: Selection, charts: Mapping[str, Sequence[go.Figure]]
 ) -> Iterator[tuple[str, str]]:
-    for title, figures in {"Ranking": [ranking_chart(result)], **charts}.items():
+    main = "Order" if isinstance(result.details, SearchPath) else "Ranking"
+    others = [(title, figures) for title, figures in charts.items() if title != main]
+    for title, figures in [(main, [chart(result)]), *others]:
         if figures:
             yield title, "".join(map(_chart, figures))
-    yield "Every column", _table(ranking(result.table))
+    yield "Every column", _table(ranking(result.table), RANKING)
 
 
 def _of_comparison(answer: Comparison) -> Iterator[tuple[str, str]]:
@@ -81,8 +88,8 @@ def _of_comparison(answer: Comparison) -> Iterator[tuple[str, str]]:
     for title, figure in comparison_charts(answer).items():
         yield title, _chart(figure)
     verdicts = ranking(answer.features)[["column", "verdict", "evidence"]]
-    yield "The verdict on each column", _table(verdicts)
-    yield "The methods compared", _table(answer.methods.rename_axis("method").reset_index())
+    yield "The verdict on each column", _table(verdicts, {})
+    yield "The methods compared", _table(answer.methods.rename_axis("method").reset_index(), {})
 
 
 def _settings(data: Dataset) -> list[str]:
@@ -103,11 +110,13 @@ def _chart(figure: go.Figure) -> str:
     return on_white.to_html(config, include_plotlyjs=False, full_html=False, default_height=height)
 
 
-def _table(frame: pd.DataFrame) -> str:
-    shown = frame.head(MOST_ROWS)
+def _table(frame: pd.DataFrame, headings: Headings) -> str:
+    named = [heading(name, headings) for name in frame.columns]
+    shown = frame.head(MOST_ROWS).set_axis([title for title, _ in named], axis=1)
     html = shown.to_html(index=False, border=0, na_rep="", float_format="{:.4g}".format)
     more = f"<p>The first {MOST_ROWS} of {len(frame):,}.</p>" if len(frame) > MOST_ROWS else ""
-    return f'<div class="wide">{html}</div>{more}'
+    key = _list(f"{title}: {meaning}" for title, meaning in named if meaning)
+    return f'<div class="wide">{html}</div>{more}{key}'
 
 
 def _list(lines: Iterable[str]) -> str:

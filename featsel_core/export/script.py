@@ -3,6 +3,7 @@
 The user's text enters it only through `repr`, so that it stays text.
 """
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -60,4 +61,5 @@ def _literal(value: Any) -> str:
         return f"[{', '.join(map(_literal, value))}]"
     if isinstance(value, Mapping):
         return f"{{{', '.join(f'{key!r}: {_literal(item)}' for key, item in value.items())}}}"
-    return repr(value.item() if hasattr(value, "item") else value)
+    value = value.item() if hasattr(value, "item") else value
+    return f"float('{value}')" if value in (math.inf, -math.inf) else repr(value)

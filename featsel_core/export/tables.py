@@ -26,19 +26,26 @@ def to_csv(frame: pd.DataFrame) -> bytes:
 def to_excel(frame: pd.DataFrame) -> bytes:
     content = BytesIO()
     options = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
-    zoned = frame.select_dtypes("datetimetz").columns
+    as_text = {name: "str" for name, column in frame.items() if _beyond_excel(column)}
     with pd.ExcelWriter(content, engine="xlsxwriter", engine_kwargs={"options": options}) as writer:
         sheet = writer.book.add_worksheet("Sheet1")
         # XlsxWriter takes {=...} for an array formula whatever the options say.
         sheet.add_write_handler(
             str, lambda sheet, *cell: sheet.write_string(*cell) if cell[2] else None
         )
-        frame.astype(dict.fromkeys(zoned, "str")).to_excel(writer, index=False)
+        frame.astype(as_text).to_excel(writer, index=False)
     return content.getvalue()
 
 
 def fits_excel(rows: int, columns: int) -> bool:
     return rows <= EXCEL_ROWS and columns <= EXCEL_COLUMNS
+
+
+def _beyond_excel(column: pd.Series) -> bool:
+    """Excel has no time zones, no dates before 1900, and 15 digits to a number."""
+    if column.dtype.kind == "M":
+        return column.dt.tz is not None or bool((column.dt.year < 1900).any())
+    return column.dtype.kind in "iu" and bool((column.abs() >= 10**15).any())
 
 
 def _whole_if_all_are(column: pd.Series) -> pd.Series:

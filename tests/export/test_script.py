@@ -48,3 +48,9 @@ def test_a_sample_needs_no_file(tmp_path):
     result = fs.Stepwise(direction="backward").run(data)
     again = outcome(script(result, data, Source("Boston", sample="boston")), tmp_path)
     assert again["result"].table.equals(result.table)
+
+
+def test_an_infinite_threshold_is_written_as_python(from_file, tmp_path):
+    data, source = from_file
+    result = fs.Variance().run(data).keep(threshold=float("-inf"))
+    assert outcome(script(result, data, source), tmp_path)["selected"] == result.selected

@@ -28,9 +28,7 @@ def test_excel_holds_every_cell_as_typed_and_no_formula_or_link():
     sheet = zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml").decode()
     assert "<f" not in sheet
     assert "hyperlink" not in sheet
-    assert (
-        pd.read_excel(io.BytesIO(content), engine="calamine", dtype=str)["=name"].tolist() == cells
-    )
+    assert fs.read_table(content, header=True).originals["=name"].tolist() == cells
 
 
 def test_the_kept_table_has_every_row_with_the_values_as_written():
@@ -52,3 +50,8 @@ def test_a_test_file_is_cut_without_a_target_and_refused_without_a_kept_column()
     with pytest.raises(fs.DataError, match="lacks a"):
         cut_down(frame[["b"]], data, ["a"])
     assert ranking(fs.Variance().run(data).table)["column"].tolist() == ["a", "b"]
+
+
+def test_excel_keeps_long_numbers_and_old_dates():
+    frame = pd.DataFrame({"account": [2**60 + 1, 5], "born": pd.to_datetime(["1850-03-01"] * 2)})
+    assert fs.read_table(to_excel(frame)).frame.to_numpy().tolist() == frame.to_numpy().tolist()
