@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from html import escape
+from numbers import Real
 from typing import Any, ClassVar, Literal, TypeAlias
 
 import numpy as np
@@ -12,7 +13,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from featsel_core.arrays import Floats, Ints, Mask, rounded
-from featsel_core.data.dataset import Dataset
+from featsel_core.data.dataset import Dataset, require_dataset
 from featsel_core.messages import DataError, Notice, counted, listed
 from featsel_core.models.discoveries import discoveries
 from featsel_core.options import Configured
@@ -56,6 +57,7 @@ class Method(Configured, ABC):
 
     def run(self, data: Dataset, progress: Progress | None = None) -> "Selection":
         """Rank and cut the features. `progress` gets the share done, and cancels by raising."""
+        require_dataset(data)
         with running(progress):
             return Selection.of(self, data, self.rank(data))
 
@@ -127,7 +129,8 @@ class Selection:
         kept, total = self.selected, counted(len(self.table), "column")
         if not kept:
             return f"{self.method.title} keeps none of the {total}."
-        return f"{self.method.title} keeps {len(kept):,} of {total}: {listed(kept)}."
+        how_many = "all" if 1 < len(kept) == len(self.table) else f"{len(kept):,} of"
+        return f"{self.method.title} keeps {how_many} {total}: {listed(kept)}."
 
     def keep(
         self,
@@ -150,7 +153,10 @@ class Selection:
         cut = {name: value for name, (value, _) in rules.items() if value is not None}
         if len(cut) != 1:
             raise DataError("Give exactly one of top, threshold, share and fdr.")
-        value, rule = rules[next(iter(cut))]
+        name = next(iter(cut))
+        value, rule = rules[name]
+        if not isinstance(value, Real) or math.isnan(value):
+            raise DataError(f"{name} must be a number, not {value!r}.")
         return replace(self._with(*rule(value)), cut=cut)
 
     def again(self, data: Dataset) -> "Selection":
@@ -159,7 +165,7 @@ class Selection:
         return result.keep(**self.cut) if self.cut else result
 
     def _top(self, top: int) -> tuple[pd.Series, str]:
-        if top < 0 or top != int(top):
+        if top < 0 or top % 1 != 0:
             raise DataError(f"top must be a whole number, 0 or more, not {top!r}.")
         if top in self.ranking.subsets:
             return self._among(self.ranking.subsets[top]), f"the search's subset of size {top}"

@@ -57,7 +57,18 @@ def test_the_false_discovery_cut_agrees_with_scipy(seed):
     assert 0 < len(expected) < 60
 
 
-@pytest.mark.parametrize("cut", [{}, {"top": 1, "share": 0.5}, {"top": -1}, {"fdr": 0.1}])
+@pytest.mark.parametrize(
+    "cut",
+    [
+        {},
+        {"top": 1, "share": 0.5},
+        {"top": -1},
+        {"fdr": 0.1},
+        {"top": "2"},
+        {"top": np.inf},
+        {"threshold": np.nan},
+    ],
+)
 def test_a_cut_that_makes_no_sense_is_refused(cut):
     with pytest.raises(fs.DataError):
         selection(2, score=np.ones(2)).keep(**cut)
