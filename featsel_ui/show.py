@@ -62,6 +62,11 @@ def problem(message: str) -> None:
     _with_icon(":material/warning:", message, _key("problem"))
 
 
+def lead(text: str) -> None:
+    """A heading in the user's own words."""
+    st.container(key=_key("lead")).text(text)
+
+
 def aside(text: str) -> None:
     """Small print, as under a chart."""
     st.container(key=_key("aside")).text(_noted(text))
@@ -92,16 +97,17 @@ def charts_so_far() -> list[Any]:
 def table(
     frame: pd.DataFrame, headings: Headings | None = None, digits: int = 4, **options: Any
 ) -> None:
-    """A table whose numbers show that many significant digits, and all those before the point.
+    """A table whose numbers show that many significant digits, or more if they are large.
 
     Without `headings`, its columns' names are the user's, and show as typed.
     """
-    large = frame.select_dtypes("float").abs().max().between(10**digits, 1e15)
+    typical = frame.select_dtypes("float").abs().median()
     columns = {}
     for name in filter(None, [frame.index.name, *frame.columns]):
         title, meaning = (None, "") if headings is None else heading(name, headings)
-        if name in large:
-            number = "localized" if large[name] else f"%.{digits}g"
+        if name in typical:
+            whole = len(f"{typical[name]:.0f}") if typical[name] < 1e15 else 0
+            number = f"%,.{max(digits, whole)}g"
             columns[name] = st.column_config.NumberColumn(title, help=meaning, format=number)
         else:
             columns[name] = st.column_config.Column(title, help=meaning)

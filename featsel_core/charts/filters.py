@@ -59,20 +59,20 @@ def association_chart(matrix: pd.DataFrame) -> go.Figure:
         z=matrix.to_numpy(),
         zmin=0,
         zmax=1,
-        colorscale=[[0, "#eef3fa"], [1, style.KEPT]],  # opaque, so Plotly picks legible text
+        colorscale=style.RISING,
         colorbar={"title": {"text": "Association", "side": "right"}, "thickness": 12},
         xgap=1,
         ygap=1,
         hovertext=[[f"{row} and {column}" for column in names] for row in names],
         hovertemplate="%{hovertext}: %{z:.2f}<extra></extra>",
-        texttemplate="%{z:.2f}" if len(names) <= MOST_WRITTEN_CELLS else "",
     )
+    written = len(names) <= MOST_WRITTEN_CELLS
     return style.figure(
-        [heatmap],
+        [heatmap, style.cell_texts(matrix.map("{:.2f}".format))] if written else [heatmap],
         x="Column",
         y="Column",
-        xaxis=style.name_axis(matrix.index, tickangle=-45),
-        yaxis=style.name_axis(matrix.index, autorange="reversed"),
+        xaxis=style.cell_axis(matrix.index),
+        yaxis=style.cell_axis(matrix.index, down=True),
         height=max(340, 160 + 18 * len(names)),
     )
 

@@ -10,6 +10,7 @@ from featsel_core.selection import Selection
 
 MOST_COLUMNS = 20
 LEADERS = 3  # of each measure, shown wherever the measure in use ranks them
+UNDERRATED = "rgba(138, 111, 223, 0.6)"  # not blue, which means kept
 PANEL = 0.88  # the share of its room that a panel fills
 
 
@@ -78,9 +79,8 @@ def places_chart(result: Selection) -> go.Figure:
     cells = go.Heatmap(
         z=np.log2(grid / grid[:, :1]),
         text=grid,
-        texttemplate="%{text}",
         hovertemplate="Place %{text}<extra></extra>",
-        colorscale=["#eba873", "#f1f2f4", "#b9a8ec"],
+        colorscale=[*style.DIVERGING[:2], [1, UNDERRATED]],
         zmin=-2,
         zmax=2,
         xgap=2,
@@ -90,14 +90,13 @@ def places_chart(result: Selection) -> go.Figure:
             "ticktext": ["Flattered", "Agrees", "Underrated"],
             "thickness": 10,
         },
-        textfont={"size": 13, "color": "#1c2530"},
     )
     return style.figure(
-        [cells],
+        [cells, style.cell_texts(grid)],
         x="Place by each measure (1 is best)",
         y=_column_title(result, shown),
-        xaxis=style.name_axis(titles.values(), side="top"),
-        yaxis=style.name_axis(shown, autorange="reversed"),
+        xaxis=style.cell_axis(titles.values(), side="top"),
+        yaxis=style.cell_axis(shown, down=True),
         height=style.bars_height(len(shown)) + 20,
     )
 

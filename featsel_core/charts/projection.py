@@ -10,8 +10,6 @@ from featsel_core.models.projection import Projection
 MOST_AXES = 50
 MOST_TERMS = 20
 BINS = 50
-# No cell is clear, so that dark numbers can be read on a dark page too.
-OPAQUE_DIVERGING = [style.DIVERGING[0], [0.5, "#eef0f3"], style.DIVERGING[-1]]
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x")
 
 
@@ -49,24 +47,21 @@ def loadings_chart(projection: Projection, axes: int = 6) -> go.Figure:
     shown = loadings.iloc[top[np.lexsort((-strength[top].max(1), strength[top].argmax(1)))]]
     heatmap = go.Heatmap(
         z=shown.to_numpy(),
-        x=list(shown.columns),
         zmin=-1,
         zmax=1,
-        colorscale=OPAQUE_DIVERGING,
+        colorscale=style.DIVERGING,
         showscale=False,
-        texttemplate="%{z:.2f}",
-        textfont={"color": "#10161d"},
-        hovertext=[[style.text(name)] * shown.shape[1] for name in shown.index],
-        hovertemplate="%{hovertext} with %{x}: %{z:.3f}<extra></extra>",
+        hovertext=[[f"{style.text(name)} with {axis}" for axis in shown] for name in shown.index],
+        hovertemplate="%{hovertext}: %{z:.3f}<extra></extra>",
         xgap=2,
         ygap=2,
     )
     return style.figure(
-        [heatmap],
+        [heatmap, style.cell_texts(shown.map("{:z.2f}".format))],
         x="Loading on each new axis",
         y=f"Top {len(shown)} of {len(loadings):,}" if len(shown) < len(loadings) else "Column",
-        xaxis={"side": "top"},
-        yaxis=style.name_axis(shown.index, autorange="reversed"),
+        xaxis=style.cell_axis(shown.columns, side="top"),
+        yaxis=style.cell_axis(shown.index, down=True),
         height=style.bars_height(len(shown)),
     )
 

@@ -1,11 +1,12 @@
 """The look that every chart shares. Colours suit colour-blind readers, on light and dark."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from html import escape
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
 from featsel_core.arrays import Ints
 
@@ -16,11 +17,14 @@ ACCENT = "#e08a00"  # a cut, a choice, or a second thing to compare with
 GUIDE = "#808893"  # reference lines
 BAND = "rgba(47, 126, 216, 0.18)"
 SERIES = (KEPT, ACCENT, "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a6fdf", "#a39a16")
-DIVERGING = [[0, "#d55e00"], [0.5, "rgba(160, 168, 178, 0.12)"], [1, KEPT]]
+# The scales of cells are see-through: nothing is faint, and text legible, on light and dark alike.
+RISING = [[0, "rgba(47, 126, 216, 0.04)"], [1, "rgba(47, 126, 216, 0.58)"]]
+DIVERGING = [[0, "rgba(224, 138, 0, 0.55)"], [0.5, "rgba(132, 142, 155, 0.08)"], RISING[-1]]
 
 MOST_BARS = 30
 MOST_POINTS = 3000
 LONGEST_NAME = 28
+TALL = 450  # pixels; the foot of a taller chart is off the screen
 
 
 def figure(traces: Sequence[Any] = (), *, x: str, y: str, **layout: Any) -> go.Figure:
@@ -32,6 +36,9 @@ def figure(traces: Sequence[Any] = (), *, x: str, y: str, **layout: Any) -> go.F
         "colorway": SERIES,
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
     }
+    if layout.get("height", 0) > TALL and "side" not in layout.get("xaxis", {}):
+        layout["xaxis"] = layout.get("xaxis", {}) | {"side": "top"}
+        defaults["legend"] |= {"yref": "container", "yanchor": "top"}
     for name, title, gap in (("xaxis", x, 10), ("yaxis", y, 22)):
         axis = {
             "title": {"text": text(title), "standoff": gap},
@@ -56,7 +63,22 @@ def label(name: object) -> str:
 def name_axis(names: Iterable[object], **axis: Any) -> dict[str, Any]:
     """An axis that shows `names` at 0, 1, 2..., so that 2020 or two alike stay as they are."""
     labels = [label(name) for name in names]
-    return {"tickvals": list(range(len(labels))), "ticktext": labels, "showgrid": False, **axis}
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": labels, "ticklabelstandoff": 4}
+    return {**ticks, "showgrid": False, **axis}
+
+
+def cell_texts(texts: ArrayLike) -> go.Scatter:
+    """Our own text on a heatmap's cells, in the page's colour, which the heatmap's is not."""
+    texts = np.asarray(texts)
+    rows, columns = np.indices(texts.shape).reshape(2, -1)
+    look = {"textfont": {"size": 12, "weight": 600}, "hoverinfo": "skip", "showlegend": False}
+    return go.Scatter(x=columns, y=rows, text=texts.ravel().tolist(), mode="text", **look)
+
+
+def cell_axis(names: Collection[object], *, down: bool = False, **axis: Any) -> dict[str, Any]:
+    """A `name_axis` that ends where a heatmap's cells do."""
+    ends = [-0.5, len(names) - 0.5]
+    return name_axis(names, range=ends[::-1] if down else ends, **axis)
 
 
 def bars_height(bars: int) -> int:

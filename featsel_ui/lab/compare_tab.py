@@ -1,6 +1,7 @@
 """Every model on the same folds."""
 
 from featsel_core.charts.regression.errors import scores_chart
+from featsel_core.headings import FIT
 from featsel_core.regression import MODELS, Regressor
 from featsel_core.regression.judging import Leaderboard, judging_seconds, leaderboard
 from featsel_ui import jobs, show
@@ -29,7 +30,7 @@ def draw(bench: Bench, own: Regressor) -> None:
     if board := bench.job("Comparing the models", tuple(entrants), work, seconds, partial=_chart):
         show.answer(board.sentence, "The winner of many is partly lucky, so expect slightly worse.")
         _chart(board)
-        show.table(board.table, height="content", alt="The scores of every model")
+        show.table(board.table, FIT, height="content", alt="The scores of every model")
         show.downloads("Scores", board.table.reset_index, "model_scores")
 
 

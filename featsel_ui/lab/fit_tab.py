@@ -134,10 +134,9 @@ def _table(fitted: Fitted) -> pd.DataFrame:
 
 def _coefficients(model: Model, table: pd.DataFrame) -> None:
     if any(notice.kind == "singular" for notice in model.notices):
-        if (lost := table["coefficient"].isna()).any():
-            show.table(
-                table.loc[lost, ["note"]], COEFFICIENTS, alt="The terms that cannot be estimated"
-            )
         st.button("Use ridge instead", on_click=settings.put, args=("lab.model", "Ridge"))
+        if (lost := table["coefficient"].isna()).any():
+            with st.expander("Which terms follow from which"):
+                show.table(table.loc[lost, ["note"]], COEFFICIENTS, alt="The terms left out")
     show.table(table, COEFFICIENTS, digits=5, alt="The coefficients")
     show.downloads("Coefficients", table.reset_index, "coefficients")

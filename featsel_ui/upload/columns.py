@@ -40,11 +40,14 @@ def editor(data: Dataset) -> None:
         placeholder="",
         alt="The columns and their roles",
         column_config={
-            "Use": config.CheckboxColumn(width=62),
-            "Role": config.SelectboxColumn(options=KINDS, required=True, width=85),
+            "Use": config.CheckboxColumn(width=62, help="Whether it may help to predict."),
+            "Role": config.SelectboxColumn(
+                options=KINDS, required=True, width=85, help="Double-click one to change it."
+            ),
             "Distribution": config.BarChartColumn(y_min=0, width=100, color=_BARS),
             "Gaps": config.NumberColumn(format="%.3g%%", width=55, help="The share of blanks."),
-            "Values": config.TextColumn(width=160),
+            "Values": config.TextColumn(width=160, help="Double-click a cell to read all of it."),
+            "Why": config.TextColumn("Why this role"),
         },
     )
 

@@ -19,7 +19,9 @@ _OPTION = {"groups": "groups", "time": "time", "column": "folds"}
 
 def controls(data: Dataset) -> None:
     st.caption(
-        "Scores come from rows that a model has not seen: each fold is held out in turn.", width=380
+        "The rows are split into parts, called folds. Each in turn is hidden from the model and "
+        "used to test it, so that scores come from rows it has not seen.",
+        width=380,
     )
     plan, options = data.plan, data.options
     picked = f"fold_kind.{plan.kind}"  # may differ from the plan's until a column is named

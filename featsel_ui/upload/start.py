@@ -117,7 +117,7 @@ def _spread(data: Dataset) -> str:
         return f"From {values[0]:,.6g} to {values[1]:,.6g}"
     shares = np.bincount(data.y) / len(data.y)
     common = np.argsort(-shares, kind="stable")
-    return listed([f"{label(data.classes[k])[:24]} {shares[k]:.0%}" for k in common], 3)
+    return listed([f"{shares[k]:.0%} “{label(data.classes[k])[:24]}”" for k in common], 3)
 
 
 def summary(data: Dataset) -> None:

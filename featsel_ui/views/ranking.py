@@ -13,5 +13,5 @@ def ranking(result: Selection, data: Dataset) -> None:
     if not result.table.sort_values("rank")["score"].dropna().round(9).is_monotonic_decreasing:
         show.aside(
             "A shorter bar can rank higher, since the order allows for more than the score, such "
-            "as what a column with many values earns by luck. How it works, below, has the rule."
+            "as what a column with many values earns by luck."
         )

@@ -26,6 +26,9 @@ def test_the_best_threshold_can_be_applied(app):
     best = int(re.search(r"which keeps (\d+) column", app.text)[1])
     assert kept(app.click("Cut there")) == best
     assert "score above" in app.answer
+    assert "cross-validation" in app.click("Back to the method's own cut").answer
+    app.page.get_by_text("What the words mean").click()
+    assert "Lambda, the penalty" in app.settle().text
 
 
 def test_projections_are_drawn_and_downloaded(app):
