@@ -21,7 +21,7 @@ from featsel_core.export.kept import ranking
 from featsel_core.export.script import script
 from featsel_core.export.source import Source
 from featsel_core.glossary import terms_in
-from featsel_core.headings import RANKING, Headings, heading
+from featsel_core.headings import METHODS, RANKING, Headings, heading
 from featsel_core.messages import Notice, counted
 from featsel_core.selection import Selection
 from featsel_core.wrappers.search import SearchPath
@@ -47,12 +47,12 @@ def report(
     """`charts` are more of a selection's, by title; `notices` are those from reading the file."""
     if isinstance(result, Selection):
         answer = [result.sentence, f"Kept: {result.rule}.", result.method.summary]
-        findings = _of_selection(result, charts or {})
+        findings, evidence = _of_selection(result, charts or {}), []
     else:
         answer = [result.sentence, result.explanation]
-        findings = _of_comparison(result)
+        findings, evidence = _of_comparison(result), list(result.features["evidence"][:MOST_ROWS])
     notes = [notice.message for notice in (*result.notices, *notices, *data.notices)]
-    terms = terms_in(" ".join([*answer, *notes, *_settings(data)]))
+    terms = terms_in(" ".join([*answer, *notes, *_settings(data), *evidence]))
     sections = [
         *findings,
         ("Notes on the data", _list(dict.fromkeys(notes)) or "<p>Nothing unusual was found.</p>"),
@@ -61,10 +61,11 @@ def report(
         ("Versions", f"<p>{escape(_versions())}</p>"),
     ]
     size = f"{counted(len(data.y), 'row')} and {counted(len(data.features), 'column')}"
+    today = date.today()
     template = Template(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
     return template.substitute(
         title=escape(f"Which columns predict {data.target}?"),
-        about=escape(f"{source.name} · {size} · {date.today():%d %B %Y}"),
+        about=escape(f"{source.name} · {size} · {today.day} {today:%B %Y}"),
         answer="".join(f"<p>{escape(line)}</p>" for line in answer),
         sections="\n".join(f"<h2>{escape(title)}</h2>{body}" for title, body in sections if body),
         plotly=get_plotlyjs(),
@@ -83,13 +84,20 @@ def _of_selection(
 
 
 def _of_comparison(answer: Comparison) -> Iterator[tuple[str, str]]:
-    if answer.recommended:
-        yield "What the kept columns do", _list(e.sentence for e in answer.effects.values())
-    for title, figure in comparison_charts(answer).items():
+    evidence = answer.features["evidence"]
+    told = (f"{name}. {e.sentence} {evidence[name]}" for name, e in answer.effects.items())
+    yield "What the kept columns do", _list(told, "ol")
+    charts = comparison_charts(answer)
+    titles = [title for name in answer.recommended if (title := f"Effect of {name}") in charts]
+    effects = "".join(f"<div><h3>{escape(t)}</h3>{_chart(charts.pop(t))}</div>" for t in titles)
+    for title, figure in charts.items():
         yield title, _chart(figure)
+    yield "Each kept column against the target", effects and f'<div class="pairs">{effects}</div>'
     verdicts = ranking(answer.features)[["column", "verdict", "evidence"]]
     yield "The verdict on each column", _table(verdicts, {})
-    yield "The methods compared", _table(answer.methods.rename_axis("method").reset_index(), {})
+    methods = answer.methods.rename_axis("method").reset_index()
+    methods = methods.loc[:, (methods.notna() & methods.ne("")).any()]
+    yield "The methods compared", _table(methods, METHODS)
 
 
 def _settings(data: Dataset) -> list[str]:
@@ -105,6 +113,7 @@ def _versions() -> str:
 
 def _chart(figure: go.Figure) -> str:
     on_white = go.Figure(figure, layout_template="plotly_white")
+    on_white.update_yaxes(ticklabelstandoff=6)
     height = f"{figure.layout.height or 400}px"
     config = {"displayModeBar": False}
     return on_white.to_html(config, include_plotlyjs=False, full_html=False, default_height=height)
@@ -116,9 +125,9 @@ def _table(frame: pd.DataFrame, headings: Headings) -> str:
     html = shown.to_html(index=False, border=0, na_rep="", float_format="{:.4g}".format)
     more = f"<p>The first {MOST_ROWS} of {len(frame):,}.</p>" if len(frame) > MOST_ROWS else ""
     key = _list(f"{title}: {meaning}" for title, meaning in named if meaning)
-    return f'<div class="wide">{html}</div>{more}{key}'
+    return f'<div class="wide">{html}</div>{more}<div class="key">{key}</div>'
 
 
-def _list(lines: Iterable[str]) -> str:
+def _list(lines: Iterable[str], tag: str = "ul") -> str:
     items = "".join(f"<li>{escape(line)}</li>" for line in lines)
-    return items and f"<ul>{items}</ul>"
+    return items and f"<{tag}>{items}</{tag}>"
