@@ -30,7 +30,8 @@ class Forecast:
 
 
 def forecast(model: Model, new: Table) -> Forecast:
-    predicted, scores = model.predict(new.frame), None
+    rows = new.rows_for(model.schema)
+    predicted, scores = model.predict(rows), None
     if model.target in new.frame:
         actual = model.outcome.feature.encode(new.frame)
         if (known := ~np.isnan(actual)).any():
@@ -38,4 +39,4 @@ def forecast(model: Model, new: Table) -> Forecast:
     while predicted.name in new.originals:
         predicted.name = f"{predicted.name} (new)"
     table = pd.concat([predicted, new.originals], axis=1)
-    return Forecast(table, [*new.notices, *model.check(new.frame)], scores)
+    return Forecast(table, [*new.notices, *model.check(rows)], scores)

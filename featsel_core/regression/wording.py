@@ -29,17 +29,18 @@ def effects(model: Model) -> pd.DataFrame:
     """Of a straight model: the standardised coefficients by position, the largest first.
 
     Where there are intervals, those clear of zero come first and each counts for its size less
-    about three standard errors, so that a large guess from a handful of rows does not lead.
+    about three standard errors. A level that under 1% of the rows have follows the other terms.
     """
     rule = model.rule
     assert isinstance(rule, Linear)
     table = pd.DataFrame({"name": rule.design.terms, "effect": rule.weights[1:]})
     size = table["effect"].abs().to_numpy()
-    order = np.argsort(-size, kind="stable")
+    rare = (rule.design.holds != VALUE) & (rule.design.mean < 0.01)
+    order = np.lexsort((-size, rare, size == 0))
     if model.inference:
         found = model.inference.columns
         table["margin"] = margin = (found["high"] - found["low"])[1:] / 2 * rule.design.scale
-        order = np.lexsort((1.5 * margin - size, ~(size > margin)))
+        order = np.lexsort((1.5 * margin - size, rare, ~(size > margin)))
     return table.iloc[order].drop([term - 1 for term in rule.aliased])
 
 
@@ -65,7 +66,7 @@ def strongest_effect(model: Model) -> str:
         effect = f"a gap in {feature.name} goes with {change}"
     if len(design.terms) == 1:
         return f"The line says that {effect}."
-    return f"Largest effect: {effect}, all else being equal."
+    return f"{'Clearest' if model.inference else 'Largest'} effect: {effect}, all else being equal."
 
 
 def first_question(model: Model) -> str:
@@ -104,9 +105,9 @@ def shrinkage(trace: Trace, in_use: float) -> str:
     used, terms = np.count_nonzero(trace.weights[here]), len(trace.names)
     if not used:
         return "Here every coefficient is zero, so the model predicts the mean."
-    size = f"{trace.lengths[here] / trace.lengths[-1]:.0%} of their least restrained size"
+    size = f"{trace.lengths[here] / trace.lengths[-1]:.0%} of the size that they reach unchecked"
     if np.count_nonzero(trace.weights, axis=1)[1] == np.count_nonzero(trace.weights[-1]):
-        return f"Here the coefficients have {size}."
+        return f"Here the coefficients are shrunk to {size}."
     return (
         f"Here {used:,} of {counted(terms, 'term')} are in, at {size}. "
         f"First to enter: {listed(trace.entered[:3])}."

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 
 import featsel_core as fs
 from featsel_core.regression import LeastSquares, Polynomial, Subset, inflation, influence, judge
+from featsel_core.regression.forecast import forecast
 from featsel_core.regression.wording import strongest_effect
 from tests.regression.tables import dataset, houses, normal, planted
 from tests.tables import real_file
@@ -193,3 +194,18 @@ def test_copied_rows_are_no_new_evidence():
 def test_a_frame_in_place_of_a_dataset_is_refused():
     with pytest.raises(fs.DataError, match=r"fs\.Dataset"):
         LeastSquares().fit(houses())
+
+
+def test_a_level_with_one_row_does_not_make_the_headline():
+    frame = planted(300, 1, lambda x: x[:, 0]).assign(roof=["clay"] + ["tile"] * 299)
+    frame.loc[0, "y"] = 60
+    model = LeastSquares().fit(dataset(frame))
+    assert model.table["standardised"].abs().idxmax() == "roof = clay"
+    assert "x000" in strongest_effect(model)
+
+
+def test_a_label_that_looks_like_a_number_in_a_short_file_is_still_a_label():
+    frame = planted(90, 1, lambda x: x[:, 0]).assign(cut=["5%", "half", "all"] * 30)
+    model = LeastSquares().fit(dataset(frame))
+    found = forecast(model, fs.read_table(frame[:1].to_csv(index=False).encode()))
+    assert found.table.iloc[0, 0] == pytest.approx(model.predict(frame)[0])
