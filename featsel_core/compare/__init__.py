@@ -7,8 +7,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from featsel_core.compare.answer import Comparison
+    from featsel_core.compare.panel import Wanted
     from featsel_core.data.dataset import Dataset
-    from featsel_core.selection import Method
     from featsel_core.work import Progress
 
 MOST_ROWS = 20_000
@@ -16,7 +16,7 @@ MOST_ROWS = 20_000
 
 def compare(
     data: "Dataset",
-    methods: "Sequence[Method | type[Method] | str | Sequence[str]] | None" = None,
+    methods: "Sequence[Wanted] | None" = None,
     *,
     metric: str | None = None,
     focus: object = None,
@@ -26,8 +26,9 @@ def compare(
 ) -> "Comparison":
     """Recommend the columns to keep, and score that advice on rows that took no part in it.
 
-    `methods` holds methods, their names in `METHODS`, or lists of columns of your own; the default
-    suits the table. `focus` is the class of interest. A table of more than `rows` rows is sampled.
+    `methods` holds methods, their names in `METHODS`, selections (whose method and cut are redone)
+    or lists of columns of your own; the default suits the table. `focus` is the class of interest.
+    A table of more than `rows` rows is sampled.
     `progress` gets the share done, and cancels by raising; `partial` gets the table of methods
     each time that one finishes.
     """

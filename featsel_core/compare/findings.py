@@ -61,7 +61,7 @@ def methods_table(entries: Sequence[Entry | Refusal], scorer: Scorer) -> pd.Data
     def row(entry: Entry | Refusal) -> dict[str, object]:
         if isinstance(entry, Refusal):
             return {"family": entry.method.family, "note": entry.reason}
-        cells = {
+        cells: dict[str, object] = {
             "family": entry.selection.method.family,
             "kept": len(entry.selection.selected),
             "linear": scorer.score(entry.linear),

@@ -87,13 +87,13 @@ class Bench:
     def rises(self, fold: int, judge: Judge, columns: list[str], repeats: int = 1) -> pd.Series:
         """How much a fold's held-out loss rises when each column is shuffled."""
         train, test = self._split(fold, columns)
-        rises = loss_rises(judge.fit(train), test, repeats) if columns else []
-        return pd.Series(rises, train.names, dtype=float)
+        rises = loss_rises(judge.fit(train), test, repeats) if columns else np.zeros(0)
+        return pd.Series(rises, train.names)
 
     def importance(self, judge: Judge, columns: list[str], repeats: int = 1) -> pd.Series:
         """The mean of `rises` over the folds, the largest first."""
         rises = work.each(lambda fold: self.rises(fold, judge, columns, repeats), self.folds)
-        return (sum(rises) / len(rises)).sort_values(ascending=False, kind="stable")
+        return pd.DataFrame(rises).mean().sort_values(ascending=False, kind="stable")
 
     def best_judge(self, columns: list[str], kind: str | None = None) -> Judge:
         """The best model of `kind`, or of any: the linear one unless trees beat it by an error."""

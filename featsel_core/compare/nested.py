@@ -137,7 +137,7 @@ class Rounds:
                 return self.bench.importance(judge, kept, SHUFFLES)
             return self.bench.rises(at - 1, judge, columns, SHUFFLES).reindex(kept, fill_value=0.0)
 
-        total = sum(work.parallel(rises, self._rounds)) if kept else pd.Series([], dtype=float)
+        total = pd.DataFrame(work.parallel(rises, self._rounds if kept else [0])).sum()
         return total.sort_values(ascending=False, kind="stable")
 
     def _loss(self, predicted: Floats) -> float:

@@ -23,7 +23,7 @@ class OwnColumns(Method):
     """A fixed list, so that it can be judged like any method's choice."""
 
     title: ClassVar[str] = "Your own list"
-    family: ClassVar = "own"
+    family: ClassVar = "own"  # type: ignore[assignment]  # it is on no family's page
 
     columns: tuple[str, ...] = option((), "Columns", columns=True)
 

@@ -25,7 +25,7 @@ ROWS_A_COLUMN = 3
 STEP = 1.35  # from one size that is tried to the next
 SECOND_CHANCES = 4  # for trees; a linear model is cheap enough to give every column one
 HEAVY_TAILS = 8  # kurtosis; a normal distribution has 3
-# By how much all columns must be ahead, in log likelihood and in standard errors, for more to join.
+# How far a broad model must be ahead, in log likelihood and standard errors, for more to join.
 SHORTFALL = (1.0, 0.5)
 ANY_SIGNAL = (3.0, 1.0)  # when none has been kept
 
@@ -62,8 +62,6 @@ def recommend(bench: Bench, selections: Sequence[Selection]) -> Advice:
 
 def consensus(selections: Sequence[Selection]) -> pd.Series:
     """Each column's rank by how many methods keep it, and then by its mean rank; in that order."""
-    if not selections:
-        return pd.Series([], dtype=np.int64)
     names = selections[0].names
     tables = [chosen.table.loc[names] for chosen in selections]
     votes = np.sum([table["selected"] for table in tables], axis=0)

@@ -1,11 +1,14 @@
 """A verdict on each column, with the evidence for it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from featsel_core import registry
+from featsel_core.arrays import Floats
 from featsel_core.compare.recommend import consensus
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import counted
@@ -45,7 +48,7 @@ def verdicts(
 
     reruns = len(fold_advice)
 
-    def evidence(j: int, row: "pd.Series") -> str:
+    def evidence(j: int, row: Any) -> str:
         support = (
             f"kept in {row.folds} of {reruns} reruns on part of the rows, "
             f"and by {row.votes} of {counted(len(selections), 'method')}."
@@ -75,7 +78,7 @@ def _discoveries(result: Selection) -> list[str]:
     return [] if result.ranking.log_p is None else result.selected
 
 
-def _closest(data: Dataset, kept: list[str]) -> tuple[np.ndarray, np.ndarray]:
+def _closest(data: Dataset, kept: list[str]) -> tuple[NDArray[Any], Floats]:
     """For each feature, the kept column that it follows most closely, and how closely."""
     if not kept:
         return np.full(len(data.names), ""), np.zeros(len(data.names))
