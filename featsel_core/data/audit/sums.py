@@ -21,7 +21,7 @@ def exact_sum(table: Encoded, target: Floats) -> tuple[list[str], list[str]]:
 
 def exact_product(table: Encoded, target: Floats) -> tuple[list[str], list[str]]:
     """The columns to multiply and those to divide by: a sum of logarithms."""
-    if table.classes or np.mean(target[:1000] > 0) < 0.9:
+    if table.classes or len(table.names) > _MOST_COLUMNS or np.mean(target[:1000] > 0) < 0.9:
         return [], []
     positive = (table.level_counts == 0) & ~(table.x[:50] < 0).any(axis=0)
     return _terms(table, np.flatnonzero(positive), np.nan_to_num(_log(target)), _log)

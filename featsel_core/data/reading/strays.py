@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -82,8 +83,8 @@ def _blank_in_all(columns: list[Cells], rows: Ints) -> Ints:
 
 def _headers(names: list[str], columns: list[Cells], rows: Ints) -> Ints:
     """Rows that repeat the names, as when files are joined end to end."""
-    named = [(name.strip(), cells) for name, cells in zip(names, columns, strict=True)]
-    named = [(name, cells) for name, cells in named if name and not is_value(name)][:20]
+    pairs = zip(map(str.strip, names), columns, strict=True)
+    named = list(islice((pair for pair in pairs if pair[0] and not is_value(pair[0])), 20))
     if len(named) < 2 or any(isinstance(cells, np.ndarray) for _, cells in named):
         return rows[:0]
     sightings = []
