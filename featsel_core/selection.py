@@ -22,6 +22,7 @@ from featsel_core.work import Progress, running
 Family: TypeAlias = Literal["filter", "wrapper", "embedded"]
 DEFAULT_FDR = 0.05
 DEFAULT_TOP = 10
+NOTEBOOK_ROWS = 30
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -201,5 +202,9 @@ class Selection:
         return f"{self.sentence}\n{self.table.sort_values('rank')}"
 
     def _repr_html_(self) -> str:
-        table = self.table.sort_values("rank").to_html(max_rows=40)
-        return f"<p>{escape(self.sentence)} Kept: {escape(self.rule)}.</p>{table}"
+        lines = [f"{self.sentence} Kept: {self.rule}.", *(n.message for n in self.notices)]
+        top = self.table.nsmallest(NOTEBOOK_ROWS, "rank")
+        if len(top) < len(self.table):
+            lines.append(f"The first {len(top)} of {len(self.table):,} rows of its table:")
+        table = top.to_html(na_rep="", float_format="{:.4g}".format)
+        return "".join(f"<p>{escape(line)}</p>" for line in lines) + table

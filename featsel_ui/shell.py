@@ -61,9 +61,10 @@ def ensure() -> None:
 
 def heading(title: str, purpose: str) -> None:
     """The title row. Both texts are ours, and may be Markdown."""
-    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        st.title(title, anchor=False, width="content")
-        st.caption(purpose, width="stretch")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.title(title, anchor=False, width="content")
+            st.caption(purpose, width="content")
         share.menu(_page.get() or "upload")
 
 
