@@ -44,6 +44,7 @@ TERMS = {
     "Resample": "A new table drawn at random from the rows, to see what luck can change.",
     "RMSE": "The typical miss, in the target's units. Lower is better.",
     "R²": "The share of the target's variation that is explained. 0 is guessing and 1 is perfect.",
+    "Standard deviation": "How far a column's values typically lie from their average.",
     "Standard error": "How far a figure would typically move with another sample of rows. "
     "Figures within one of each other are too close to tell apart.",
     "Standardised": "With every column put on one scale, so that their effects can be compared.",

@@ -18,10 +18,14 @@ RANKING: Headings = {
     "p": Heading("p-value", "How often an unrelated column would score this high by luck."),
     "log10_p": Heading("p-value, power of ten", "−3 is a p-value of 0.001. Lower is surer."),
     "near_constant": Heading("Nearly constant", "One value fills almost every row."),
-    "measure": Heading("Measure", "The kind of correlation that suits this column and the target."),
+    "measure": Heading(
+        "Measure",
+        "Pearson's r or Spearman's between two numbers, the correlation ratio between a number and "
+        "a category, and Cramér's V between two categories.",
+    ),
     "r": Heading("Signed r", "Above 0, the target rises with the column; below 0, it falls."),
     "F": Heading("F test", "The spread between groups over that within them. Luck gives about 1."),
-    "adjusted": Heading("Less luck", "The score without what many levels earn by luck. It ranks."),
+    "adjusted": Heading("Above luck", "The score without what many levels earn by luck. It ranks."),
     "gaps_p": Heading("p-value of gaps", "Small if merely being empty goes with the target."),
     "df": Heading("Degrees of freedom", "About what an unrelated column would score."),
     "strength": Heading("Strength", "Cramér's V: 0 is unrelated, and 1 fixes the target."),

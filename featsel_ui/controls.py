@@ -85,8 +85,9 @@ def stops(label: str, key: str, values: Collection[float], default: float, **wid
     values = sorted({*values, default})
     value = settings.get(key, default, _number_within(values[0], values[-1], whole=False))
     if len(values) > 1:
-        widget.setdefault("format_func", "{:.4g}".format)
-        options = sorted({*values, value})
+        written = widget.setdefault("format_func", "{:.4g}".format)
+        # Streamlit tells stops apart by how they are written.
+        options = sorted({written(stop): stop for stop in (*values, default, value)}.values())
         st.select_slider(label, options, value, **_bind(key, value, default), **widget)
     return value
 

@@ -86,7 +86,8 @@ def chart(figure: Any, alt: str | None = None) -> None:
     config = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d"]}
     st.plotly_chart(figure, key=_key("chart"), config=config, alt=alt)
     st.session_state["charts_shown"].append(figure)
-    _noted(f"{figure.layout.xaxis.title.text} {figure.layout.yaxis.title.text}")
+    titles = f"{figure.layout.xaxis.title.text} {figure.layout.yaxis.title.text}"
+    _noted(titles.replace("<br>", " "))
 
 
 def charts_so_far() -> list[Any]:

@@ -12,7 +12,7 @@ from featsel_core.charts.ranking import ranking_chart
 from featsel_core.filters.chi_square import Counts
 from featsel_core.selection import DEFAULT_FDR, DEFAULT_TOP, Selection
 
-MOST_WRITTEN_CELLS = 14  # a side; a larger heatmap shows its numbers on hover
+MOST_WRITTEN_CELLS = 10  # a side; a larger heatmap shows its numbers on hover
 
 
 def p_value_chart(result: Selection) -> go.Figure:
@@ -55,20 +55,21 @@ def p_value_chart(result: Selection) -> go.Figure:
 
 def association_chart(matrix: pd.DataFrame) -> go.Figure:
     names = [style.text(name) for name in matrix.index]
+    written = len(names) <= MOST_WRITTEN_CELLS
     heatmap = go.Heatmap(
         z=matrix.to_numpy(),
         zmin=0,
         zmax=1,
         colorscale=style.RISING,
+        showscale=not written,
         colorbar={"title": {"text": "Association", "side": "right"}, "thickness": 12},
         xgap=1,
         ygap=1,
         hovertext=[[f"{row} and {column}" for column in names] for row in names],
         hovertemplate="%{hovertext}: %{z:.2f}<extra></extra>",
     )
-    written = len(names) <= MOST_WRITTEN_CELLS
     return style.figure(
-        [heatmap, style.cell_texts(matrix.map("{:.2f}".format))] if written else [heatmap],
+        [heatmap, style.cell_texts(matrix.map(style.fraction))] if written else [heatmap],
         x="Column",
         y="Column",
         xaxis=style.cell_axis(matrix.index),

@@ -57,7 +57,7 @@ def loadings_chart(projection: Projection, axes: int = 6) -> go.Figure:
         ygap=2,
     )
     return style.figure(
-        [heatmap, style.cell_texts(shown.map("{:z.2f}".format))],
+        [heatmap, style.cell_texts(shown.map(style.fraction))],
         x="Loading on each new axis",
         y=f"Top {len(shown)} of {len(loadings):,}" if len(shown) < len(loadings) else "Column",
         xaxis=style.cell_axis(shown.columns, side="top"),

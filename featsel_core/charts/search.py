@@ -43,7 +43,7 @@ def order_chart(path: SearchPath, kept: Collection[str]) -> go.Figure:
         traces,
         x=SIZE,
         y=f"Top {len(shown)} of {len(path.order):,} columns" if cut else "Column",
-        xaxis={"range": [0.4, largest + 0.6], "tick0": 0, "dtick": 1 + largest // 16},
+        xaxis={"range": [0.4, largest + 0.6], "tick0": 0, "dtick": 1 if largest <= 15 else 5},
         yaxis=style.name_axis(names, range=[len(shown) - 0.4, -0.6]),
         height=style.bars_height(len(shown)),
         barmode="overlay",

@@ -1,5 +1,6 @@
 """The look that every chart shares. Colours suit colour-blind readers, on light and dark."""
 
+import textwrap
 from collections.abc import Collection, Iterable, Sequence
 from html import escape
 from typing import Any
@@ -24,6 +25,7 @@ DIVERGING = [[0, "rgba(224, 138, 0, 0.55)"], [0.5, "rgba(132, 142, 155, 0.08)"],
 MOST_BARS = 30
 MOST_POINTS = 3000
 LONGEST_NAME = 28
+SHORT_TITLE = 36
 TALL = 450  # pixels; the foot of a taller chart is off the screen
 
 
@@ -33,18 +35,17 @@ def figure(traces: Sequence[Any] = (), *, x: str, y: str, **layout: Any) -> go.F
         "template": {},  # Plotly's own is slow to copy, and the page's theme replaces it
         "height": 340,  # what is left of a 720-pixel screen under an answer and its tabs
         "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "dragmode": False,  # so that a swipe over a chart scrolls the page
         "colorway": SERIES,
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
     }
     if layout.get("height", 0) > TALL and "side" not in layout.get("xaxis", {}):
         layout["xaxis"] = layout.get("xaxis", {}) | {"side": "top"}
         defaults["legend"] |= {"yref": "container", "yanchor": "top"}
-    for name, title, gap in (("xaxis", x, 10), ("yaxis", y, 22)):
-        axis = {
-            "title": {"text": text(title), "standoff": gap},
-            "automargin": True,
-            "zeroline": False,
-        }
+    # Beside a column of names, a phone has room for only a short line.
+    lines = textwrap.wrap(x, SHORT_TITLE) if "ticktext" in layout.get("yaxis", {}) else [x]
+    for name, title, gap in (("xaxis", "<br>".join(map(text, lines)), 10), ("yaxis", text(y), 22)):
+        axis = {"title": {"text": title, "standoff": gap}, "automargin": True, "zeroline": False}
         layout[name] = axis | layout.get(name, {})
     return go.Figure(list(traces), defaults | layout)
 
@@ -73,6 +74,11 @@ def cell_texts(texts: ArrayLike) -> go.Scatter:
     rows, columns = np.indices(texts.shape).reshape(2, -1)
     look = {"textfont": {"size": 12, "weight": 600}, "hoverinfo": "skip", "showlegend": False}
     return go.Scatter(x=columns, y=rows, text=texts.ravel().tolist(), mode="text", **look)
+
+
+def fraction(value: float) -> str:
+    """From −1 to 1, short enough for a cell on a phone: .85, −.07, 1."""
+    return f"{value:z.2f}".replace(".00", "").replace("0.", ".").replace("-", "−")
 
 
 def cell_axis(names: Collection[object], *, down: bool = False, **axis: Any) -> dict[str, Any]:
