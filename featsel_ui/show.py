@@ -72,11 +72,11 @@ def aside(text: str) -> None:
     st.container(key=_key("aside")).text(_noted(text))
 
 
-def notices(items: Iterable[Notice]) -> None:
+def notices(items: Iterable[Notice], fold: bool = True) -> None:
     messages = [_noted(notice.message) for notice in items]
     if not messages:
         return
-    many = len(messages) > MOST_NOTICES
+    many = fold and len(messages) > MOST_NOTICES
     with st.expander(f"{len(messages)} notes", icon=":material/info:") if many else st.container():
         for message in messages:
             _with_icon(":material/info:", message, _key("aside"))

@@ -18,9 +18,6 @@ from featsel_core.messages import DataError, counted
 from featsel_core.selection import Selection
 from featsel_ui import jobs, session, show
 
-# How the training file writes its cells says how its test file does; where it starts does not.
-_CARRIED_OVER = ("header", "decimal", "day_first")
-
 
 def of_selection(result: Selection, data: Dataset, charts: Mapping[str, Sequence[Any]]) -> None:
     _downloads(result, result.table, result.selected, data, charts)
@@ -61,6 +58,12 @@ def _offer_cut(label: str, stem: str, frame: pd.DataFrame, data: Dataset, kept: 
     show.downloads(label, lambda: cut_down(frame, data, kept), stem, len(frame), len(kept) + 1)
 
 
+def _as_trained() -> dict[str, Any]:
+    """How the training file writes 1.234 or 01/02/2024 says how its test file does."""
+    assumed, header = session.table().assumed, session.source().reading.get("header")
+    return {"header": header, "decimal": assumed.decimal, "day_first": assumed.day_first}
+
+
 def _test_file(kept: list[str], data: Dataset, scoring: Mapping[str, Any]) -> None:
     with st.expander("Try these columns on a separate test file", icon=":material/fact_check:"):
         file = st.file_uploader(
@@ -70,7 +73,7 @@ def _test_file(kept: list[str], data: Dataset, scoring: Mapping[str, Any]) -> No
         )
         if not file:
             return
-        reading = {k: way for k, way in session.source().reading.items() if k in _CARRIED_OVER}
+        reading = _as_trained()
         test = jobs.result(
             "Reading the test file",
             (file.file_id, *reading.items()),
@@ -91,7 +94,7 @@ def _test_file(kept: list[str], data: Dataset, scoring: Mapping[str, Any]) -> No
         elif scored := jobs.result(
             "Scoring the test file",
             (file.file_id, *kept, *scoring.items()),
-            lambda: score_on(data, kept, test.frame, **scoring),
+            lambda: score_on(data, kept, test.rows_for(data.schema), **scoring),
             data=data,
             seconds=2e-6 * data.x.size,
             shared=False,

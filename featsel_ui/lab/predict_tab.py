@@ -14,7 +14,6 @@ from featsel_ui.lab.fitted import Fitted
 
 EXAMPLE_ROWS = 20
 PREVIEW_ROWS = 1000
-MOST_GAP_NOTES = 3
 EXPLANATION = """
 The saved file is plain JSON with all that a prediction needs: the columns and their levels, the
 means that fill gaps, the scales and the coefficients. A tree's file has its questions, and a
@@ -95,8 +94,5 @@ def _predict(model: Model, file: UploadedFile, about: str) -> None:
 
 def _irregular(notices: list[Notice]) -> None:
     """Gaps are routine, so many of them are folded away; anything else stays in view."""
-    gaps = [notice for notice in notices if notice.kind == "gap"]
-    show.notices(notice for notice in notices if notice.kind != "gap")
-    folded = len(gaps) > MOST_GAP_NOTES
-    with st.expander(f"{len(gaps):,} columns have gaps") if folded else st.container():
-        show.notices(gaps)
+    show.notices((notice for notice in notices if notice.kind != "gap"), fold=False)
+    show.notices(notice for notice in notices if notice.kind == "gap")
