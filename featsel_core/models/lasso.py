@@ -22,6 +22,7 @@ from featsel_core.work import each, parallel, stage
 PENALTIES = 100
 FEW_TERMS = 50  # a path is followed to its end while it has no more than these
 MOST_TERMS = 2000
+_ROUNDING = 1e-9  # a weaker pull on a model of classes is none
 _STRETCH = 10  # penalties between looks at the curve
 _ROUGH = 0.02  # of λ, where neighbouring penalties are 5 to 7% apart
 
@@ -87,6 +88,8 @@ class Lassos:
                 self.fits = [MomentFit(train, test, groups) for train, test in pairs]
                 self.map = parallel if columns > 150 else each
         pull = max(fit.pulls().max(initial=0.0) for fit in self.fits)
+        if logistic and pull < _ROUNDING:  # as when every row has one class
+            pull = 0.0
         self.emptying = pull / l1_ratio * (1 + 1e-9) or 1.0
 
     def penalties(self) -> Floats:

@@ -231,3 +231,12 @@ def test_many_classes_do_not_let_the_noise_in(kind):
     assert result.selected[:2] == ["a", "b"]
     assert len(result.selected) <= 3 < result.details.sizes[result.details.curve.within_one_error]
     assert "noise" in result.rule
+
+
+def test_the_lasso_ends_on_the_past_of_a_table_whose_classes_come_late():
+    x, row = np.random.default_rng(0).standard_normal(120), np.arange(120)
+    frame = pd.DataFrame({"a": x, "t": row // 30, "y": np.where(row < 35, 0, 2 - (x > 0))})
+    data = fs.Dataset(frame, "y", time="t", warn=False)
+    one_class = data.take(data.plan.splits[0][0])
+    assert not one_class.y.any()
+    assert fs.Lasso().run(one_class).selected == []
