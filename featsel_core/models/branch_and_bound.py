@@ -25,6 +25,10 @@ _NODES_AT_ONCE = 20_000
 _BETTER = 1 - 1e-9  # so that subsets equal but for rounding are not all visited
 
 
+class TooManyNodes(Exception):
+    """The bounds cut too little, as when many columns matter about equally."""
+
+
 class _Tree(NamedTuple):
     """The nodes from the root down to the present one, by depth, and what has been found."""
 
@@ -46,11 +50,14 @@ class _Tree(NamedTuple):
     best_members: Ints
 
 
-def best_subsets(scatter: Floats, outputs: int, widths: Ints, factors: Floats) -> list[Ints]:
+def best_subsets(
+    scatter: Floats, outputs: int, widths: Ints, factors: Floats, most_nodes: float = np.inf
+) -> list[Ints]:
     """For each size from 0, the features with the least residual sum of squares times `factors`.
 
     `scatter` holds the centred cross-products of [terms that always stay, the features' terms,
     outputs]. Feature j has `widths[j]` terms, and taking it multiplies the sum by `factors[j]`.
+    Past `most_nodes`, each counted by the features' mean width, it raises TooManyNodes.
     """
     features, terms, side = len(widths), len(scatter) - outputs, outputs + widths.sum()
     if not features:
@@ -84,6 +91,8 @@ def best_subsets(scatter: Floats, outputs: int, widths: Ints, factors: Floats) -
     tree.tableau[0, outputs:] = np.hstack([slopes[fixed:], inverse / units]) / units[:, None]
     depth, rounds = 0, 0
     while depth >= 0:
+        if rounds * _NODES_AT_ONCE * widths.mean() > most_nodes:
+            raise TooManyNodes
         depth, rounds = _search(tree, outputs, depth), rounds + 1
         report(rounds / (rounds + 20))  # how many nodes are left cannot be known
     return [np.flatnonzero(members >> np.arange(features) & 1) for members in tree.best_members]

@@ -9,7 +9,7 @@ import pandas as pd
 from featsel_core.arrays import Floats, Ints, rounded
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, Notice
-from featsel_core.models.branch_and_bound import MOST_FEATURES, best_subsets
+from featsel_core.models.branch_and_bound import MOST_FEATURES, TooManyNodes, best_subsets
 from featsel_core.models.criteria import CRITERIA, EXACT_FIT, LIKELIHOOD_PENALTY, Criterion
 from featsel_core.models.curve import Curve
 from featsel_core.models.learners import fit_seconds, model_for, rows_for_search, term_count
@@ -29,6 +29,9 @@ from featsel_core.wrappers.search import (
     order_of_entry,
     perfect_loss,
 )
+
+MOST_NODES = 20_000_000  # some seconds of one search, past which it is narrowed
+ALWAYS_EXACT = 18  # so few columns cannot take long
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -84,20 +87,30 @@ is linear discriminant analysis. Logistic regression then scores each size.
         None,
         "Most columns to search",
         "A wider table is first narrowed by forward steps. Automatic searches up to 40 columns "
-        "whole (30 with many classes or levels), and else narrows to 25. Ten more columns can "
-        "take twenty times as long.",
+        "whole (30 with many classes or levels), and narrows to 25 or 18 if there are more or the "
+        "search proves slow. A number set here is searched whole, which can take hours.",
         span=(5, MOST_FEATURES),
         limits=(1, MOST_FEATURES),
     )
 
     def rank(self, data: Dataset) -> Ranking:
         data, notices = rows_for_search(model_for(None, data), data, self.all_rows)
+        pinned, free = self.searched(data)
+        most = self._reach(data, len(pinned), len(free))
+        while True:
+            try:
+                return self._rank_among(most, data, notices)
+            except TooManyNodes:
+                most = 25 if most > 25 else ALWAYS_EXACT
+
+    def _rank_among(self, most: int, data: Dataset, notices: list[Notice]) -> Ranking:
+        """Exact among the `most` free columns that forward steps take."""
+        most_nodes = np.inf if self.widest or most <= ALWAYS_EXACT else MOST_NODES
         (pinned, free), validated = self.searched(data), self.criterion == "cv"
         with stage(0.0, 0.1):
             trials = Trials(data, model_for(None, data), 1.0 if validated else LIKELIHOOD_PENALTY)
             criterion = Criterion.of(self.criterion, trials, pinned, free)
             prices = 2.0 * max(len(data.classes) - 1, 1) * trials.widths
-            most = self._reach(data, len(pinned), len(free))
             problem = _Problem(trials, pinned, free, prices if validated else criterion.costs)
         if self.size is not None and len(pinned) + most < min(self.size, len(pinned) + len(free)):
             raise DataError(
@@ -110,7 +123,7 @@ is linear discriminant analysis. Logistic regression then scores each size.
             with stage(0.0, 0.2):
                 pool = problem.forward(rows, most)[0] if most < len(free) else free
             with stage(0.2, 0.8):
-                subsets = problem.best(rows, np.sort(pool))
+                subsets = problem.best(rows, np.sort(pool), most_nodes)
             with stage(0.8, 1.0):
                 return subsets, _errors(trials, fold, subsets)
 
@@ -149,7 +162,7 @@ is linear discriminant analysis. Logistic regression then scores each size.
             term_count(data) / (len(data.names) or 1),
         )
         runs = (len(data.plan.splits) + 1) / 1.7 if self.criterion == "cv" else 1
-        search = 1e-5 * 1.28**reach * max(width, len(data.classes) - 1)
+        search = 6e-6 * 1.28**reach * max(width**1.5, len(data.classes) - 1)
         fits = reach * fit_seconds("logistic", data, reach / 2) if data.classes else 0.0
         narrowing = 0.0 if is_compact(len(data.y), term_count(data)) else 2e-9 * reach * data.x.size
         return 1e-8 * data.x.size * width + runs * (0.003 + search + fits + narrowing)
@@ -204,12 +217,12 @@ class _Problem:
             taken, rest = np.append(taken, rest[after.argmin()]), np.delete(rest, after.argmin())
         return taken[len(self.pinned) :], rest[np.argsort(after, kind="stable")]
 
-    def best(self, rows: Floats, pool: Ints) -> list[Ints]:
+    def best(self, rows: Floats, pool: Ints, most_nodes: float) -> list[Ints]:
         """The best subset of each size, drawn from `pool` and with the pinned features."""
         columns = [*self.trials.columns(self.pinned), *self.trials.columns(pool)]
         rows = rows[:, [*columns, *range(-self.outputs, 0)]]
         widths, factors = self.trials.widths[pool], self.factors[pool]
-        found = best_subsets(rows.T @ rows, self.outputs, widths, factors)
+        found = best_subsets(rows.T @ rows, self.outputs, widths, factors, most_nodes)
         return [np.sort(np.append(self.pinned, pool[subset])) for subset in found]
 
     def share_explained(self, rows: Floats, subset: Ints) -> float:

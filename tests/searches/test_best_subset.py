@@ -3,12 +3,14 @@
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import featsel_core as fs
 from benchmarks.tables import table
 from featsel_core.models import branch_and_bound
 from featsel_core.work import Cancelled
+from featsel_core.wrappers import best_subset
 from tests.tables import reference
 
 
@@ -101,3 +103,14 @@ def test_a_search_that_would_take_hours_can_be_cancelled():
         fs.BestSubset(widest=60, criterion="aic").run(
             fs.Dataset(table(400, 60, classes=10), "y"), progress
         )
+
+
+def test_a_search_that_proves_slow_is_narrowed_unless_a_width_is_set(monkeypatch):
+    x = np.random.default_rng(0).normal(size=(2000, 25))
+    frame = pd.DataFrame(x[:, 1:]).add_prefix("x").assign(y=x.sum(axis=1))
+    data = fs.Dataset(frame, "y")
+    monkeypatch.setattr(best_subset, "MOST_NODES", 1)
+    narrowed = fs.BestSubset(criterion="bic").run(data)
+    assert [notice.kind for notice in narrowed.notices] == ["narrowed"]
+    assert narrowed.details.sizes[-1] == best_subset.ALWAYS_EXACT
+    assert len(fs.BestSubset(criterion="bic", widest=24).run(data).selected) == 24
