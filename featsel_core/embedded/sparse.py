@@ -112,10 +112,8 @@ class Sparse(Penalised):
         if not data.classes and terms < rows:
             return 0.01 + 1e-8 * rows * terms + 2e-11 * rows * terms**2 + 2e-7 * fits * terms**2
         working = min(terms, rows) * outputs
-        passes = 2e-8 * rows * (working + 50 * outputs) + 1e-10 * rows * working * min(
-            working, 1200
-        )
-        return 0.02 + fits * (passes + 1.5e-8 * rows * terms * outputs**0.7)
+        passes = 1.4e-8 * (working + 50 * outputs) + 7e-11 * working * min(working, 1200)
+        return 0.02 + fits * rows * (passes + 1e-8 * terms * outputs**0.7)
 
     def _by_feature(self, found: SparsePath, problem: Problem, data: Dataset) -> SparseShrinkage:
         curve, groups, fitted = found.path.curve, problem.groups, found.path.coefficients

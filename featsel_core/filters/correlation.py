@@ -107,4 +107,9 @@ repeat each other. Pearson's p-value is too small when both sides have far outli
 
     def seconds(self, data: Dataset) -> float:
         categories = np.count_nonzero(data.level_counts) * (1e-4 + 4e-9 * len(data.y))
-        return (2e-9 if self.kind == "pearson" else 3e-8) * data.x.size + categories
+        return (
+            1e-3
+            + 2e-6 * len(data.names)
+            + (2e-9 if self.kind == "pearson" else 3e-8) * data.x.size
+            + categories
+        )

@@ -40,10 +40,7 @@ def without_copies(
     data: Dataset, what: str = "The ranks and p-values"
 ) -> tuple[Dataset, list[Notice]]:
     """One of each set of copied rows, since a copy is no new evidence."""
-    if data.plan.kind != "shuffled":
-        return data, []
-    copies = np.bincount(data.plan.unit)
-    if copies @ copies < HARMLESS_COPIES * len(data.y):
+    if data.plan.copies < HARMLESS_COPIES:
         return data, []
     first = np.sort(np.unique(data.plan.unit, return_index=True)[1])
     message = (

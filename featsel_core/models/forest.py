@@ -124,7 +124,7 @@ def enough_trees(rows: int, features: int, least: int) -> int:
 def forest_seconds(rows: int, features: int, classes: int, trees: int) -> float:
     """About how long it takes two cores to grow and judge such a forest."""
     visits = rows * math.log2(rows + 1) * (3 + math.sqrt(features)) * (1 + classes / 30)
-    return trees * (6e-5 + 4e-9 * features + 5e-9 * visits)
+    return trees * (1.5e-4 + 4e-9 * features + 5e-9 * visits)
 
 
 def _bootstrap(unit: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:

@@ -136,8 +136,9 @@ def fit_seconds(name: str, data: Dataset, features: float) -> float:
     rows, outputs = len(data.y), output_count(data)
     if name in TREES:
         return (0.05 if name == "xgboost" else 0.01) + 1e-6 * rows * outputs * (5 + features)
-    terms = features * term_count(data) / max(len(data.names), 1)
-    return 7e-5 + 1e-9 * rows * outputs * (25 + 2 * terms)
+    width = term_count(data) / max(len(data.names), 1)
+    passes = 3 * (outputs * width) ** 0.45  # more, the more weights a step adds or drops
+    return 7e-5 + 1.6e-10 * passes * rows * outputs * (25 + 2 * features * width)
 
 
 def linear_solver(

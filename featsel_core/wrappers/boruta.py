@@ -147,7 +147,7 @@ the same rows, so the luckiest of many noise columns is sometimes confirmed too.
     def seconds(self, data: Dataset) -> float:
         features = len(data.names) + max(len(data.names), LEAST_SHADOWS)
         a_round = forest_seconds(self._rows(data), features, len(data.classes), self._trees(data))
-        return 0.35 * self.rounds * a_round
+        return min(self.rounds, 20 + 0.15 * self.rounds) * a_round  # most are settled early
 
     def _rows(self, data: Dataset) -> int:
         return len(data.y) if self.all_rows else min(len(data.y), MOST_ROWS)

@@ -109,8 +109,8 @@ Above 100 columns, and with tree models throughout, a fifth of those left goes a
             return runs * sum(fit_seconds(model, data, size) for size in sizes)  # with importance
         rows, terms = len(data.y), term_count(data)
         if model in SQUARES and is_compact(rows, terms):
-            return 2e-8 * rows * terms + 1e-4 * runs * len(sizes)
-        products = 1e-10 * rows * terms * min(rows, terms)
+            return 1e-8 * rows * terms + 5e-5 * runs * len(sizes)
+        products = (7e-10 if terms > rows else 1e-10) * rows * terms * min(rows, terms)
         return runs / 2 * (products + sum(fit_seconds(model, data, size) for size in sizes))
 
 
