@@ -127,10 +127,8 @@ def decision_tree(frame, _):
 
 
 def ranger(frame, _):
-    code = f"""
-        answer <- ranger(x = d[, -ncol(d)], y = {by_task(frame, "d$y", "factor(d$y)")},
-            num.trees = 200, importance = "permutation", num.threads = {CORES},
-            verbose = FALSE)$variable.importance"""
+    classes = by_task(frame, "FALSE", "TRUE")
+    code = f"answer <- {trees.RANGER}, classification = {classes})$variable.importance"
     return in_r("ranger", code, frame)
 
 

@@ -15,7 +15,10 @@ from featsel_core.models.permutation import FOLD_REPEATS
 from featsel_core.wrappers.search import elimination_sizes
 
 BOOSTING = {"max_depth": 6, "learning_rate": 0.1}
-RANGER = f"ranger(y ~ ., d, num.trees = 200, importance = 'permutation', num.threads = {work.CORES}"
+RANGER = (  # without a formula, which overflows R's stack on a wide table
+    "ranger(dependent.variable.name = 'y', data = d, num.trees = 200, "
+    f"importance = 'permutation', verbose = FALSE, num.threads = {work.CORES}"
+)
 
 
 def scores(method, frame):
