@@ -27,7 +27,7 @@ RANKING: Headings = {
     "F": Heading("F test", "The spread between groups over that within them. Luck gives about 1."),
     "adjusted": Heading("Above luck", "The score without what many levels earn by luck. It ranks."),
     "gaps_p": Heading("p-value of gaps", "Small if merely being empty goes with the target."),
-    "df": Heading("Degrees of freedom", "About what an unrelated column would score."),
+    "df": Heading("By luck", "The degrees of freedom: about what an unrelated column scores."),
     "strength": Heading("Strength", "Cramér's V: 0 is unrelated, and 1 fixes the target."),
     "chance": Heading("Typical noise", "What an unrelated column like this one scores."),
     "noise_floor": Heading("Noise floor", "95% of unrelated columns score less than this."),

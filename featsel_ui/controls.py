@@ -171,7 +171,7 @@ def next_button(key: str, options: Mapping[str, str], chosen: str) -> None:
     )
 
 
-def back_button(label: str, undo: Callable[[], object]) -> None:
+def back_button(label: str, undo: Callable[[], None]) -> None:
     st.button(label, type="tertiary", icon=":material/undo:", on_click=undo)
 
 

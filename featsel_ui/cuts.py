@@ -31,7 +31,7 @@ def cut(result: Selection) -> Selection:
             settings.put(setting, None)
 
     controls.back_button("Back to the method's own cut", undo)
-    return result.keep(**{way: value})
+    return result.keep(**{way: value})  # type: ignore[arg-type]  # "top" comes with a whole number
 
 
 def _top(result: Selection, key: str) -> tuple[float, float]:

@@ -57,7 +57,9 @@ def _run(method: Method, data: Dataset) -> Selection | None:
         seconds=seconds,
         slot=method.family,
     )
-    for part in views.parts("refinement", result) if result else ():
+    if result is None:
+        return None
+    for part in views.parts("refinement", result):
         result = _refined(part, result, data)
     return result
 

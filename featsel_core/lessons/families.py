@@ -61,8 +61,8 @@ class Families(Lesson):
         for name, method in METHODS.items():
             start = time.perf_counter()
             picks[name] = kept = method.run(data).selected
-            found = len(set(kept) & set(NEEDED))
-            rows.append((found, len(kept) - found, math.ceil(1000 * (time.perf_counter() - start))))
+            right = len(set(kept) & set(NEEDED))
+            rows.append((right, len(kept) - right, math.ceil(1000 * (time.perf_counter() - start))))
         found, extra, cost = "Needed columns found", "Others kept", "Milliseconds"
         table = pd.DataFrame(rows, pd.Index(METHODS, name="Method"), [found, extra, cost])
         quick, best = table.iloc[0], (table[found] - table[extra]).idxmax()

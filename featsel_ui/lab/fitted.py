@@ -17,7 +17,7 @@ INSTANT_SECONDS = 0.5
 _IN_VIEW = {
     "LeastSquares": {"degree"},
     "Stagewise": {"step"},
-    "GradientDescent": {"iterations", "scaling"},
+    "GradientDescent": {"scaling"},
 }
 
 
