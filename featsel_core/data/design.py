@@ -48,7 +48,7 @@ class Design:
     def matrix(self, x: Floats) -> Floats:
         """Rows by terms, column-major. A level that the Dataset never had counts as average."""
         terms = x.T[self.owner].T
-        for term in np.flatnonzero(self.holds != VALUE):
+        for term in np.flatnonzero(self.holds != VALUE).tolist():
             self._mark(terms[:, term], term)
         terms -= self.mean
         terms /= self.scale

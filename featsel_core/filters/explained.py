@@ -77,14 +77,14 @@ def average_ranks(values: Floats) -> Floats:
 def _numbers_by_number(data: Dataset) -> Explained:
     rows, y = len(data.y), _standardised(data.y)
     filled = rows - data.gaps
-    xx, xy, y_sum, yy = by_block(lambda block: _line_sums(block, y), data.x).T
+    xx, xy, y_sum, yy = by_block(lambda block: line_sums(block, y), data.x).T
     yy = yy - y_sum**2 / filled
     r = np.clip(xy / np.sqrt(xx * np.where(yy > LEAST_UNEXPLAINED, yy, np.nan)), -1, 1)
     gaps_share = gaps_log_p = np.zeros(len(r))
     if data.gaps.any():
         # The gaps are tested on the target's ranks, or one gap beside an outlier would be proof.
         ranks = _standardised(average_ranks(y))
-        rank_sum = by_block(lambda block: _line_sums(block, ranks), data.x)[:, 2]
+        rank_sum = by_block(lambda block: line_sums(block, ranks), data.x)[:, 2]
         pairs = np.where(data.gaps * filled > 0, data.gaps * filled, np.inf)
         gaps_share, gaps_log_p = y_sum**2 / pairs, log_f_test(rank_sum**2 / pairs, 1, rows - 2)
     return _with_gaps(data, r, r**2, r**2 * yy / rows, np.ones(len(r)), gaps_share, gaps_log_p)
@@ -159,7 +159,7 @@ def _first_filled(column: Floats) -> float:
 
 
 @kernel
-def _line_sums(columns: Floats, y: Floats) -> Floats:
+def line_sums(columns: Floats, y: Floats) -> Floats:
     """Over each column's filled rows: Σx² and Σxy with x centred, then Σy and Σy²."""
     found = np.empty((len(columns), 4))
     for j in range(len(columns)):

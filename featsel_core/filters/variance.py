@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from featsel_core.arrays import Floats, Mask
+from featsel_core.arrays import Mask
 from featsel_core.data.dataset import Dataset
+from featsel_core.filters.explained import line_sums
 from featsel_core.models.blocks import by_block
 from featsel_core.options import option
 from featsel_core.selection import Method, Ranking
@@ -44,7 +45,12 @@ A number with gaps is ranked by its variance times the share of rows that are fi
 
     def rank(self, data: Dataset) -> Ranking:
         rows = len(data.y)
-        score = by_block(self._variances, data.x)
+        no_target = np.zeros(rows)
+        squares = by_block(lambda block: line_sums(block, no_target)[:, 0], data.x)
+        score = np.fmax(squares, 0.0) / np.maximum(rows - data.gaps, 1)
+        if self.scale == "range":
+            span = np.fmax.reduce(data.x, axis=0) - np.fmin.reduce(data.x, axis=0)
+            score /= np.where(span > 0, span, 1) ** 2
         for j in np.flatnonzero(data.level_counts):
             commonest = max(np.bincount(data.x[:, j].astype(np.int64)).max() / rows, 0.5)
             score[j] = commonest * (1 - commonest)
@@ -57,17 +63,6 @@ A number with gaps is ranked by its variance times the share of rows that are fi
             rule=f"all but near-constants, with one value in over {NEAR_CONSTANT:.0%} of rows",
             columns={"near_constant": flat},
         )
-
-    def _variances(self, columns: Floats) -> Floats:
-        low = np.fmin.reduce(columns, axis=1)
-        centred = columns - low[:, None]
-        gaps = np.isnan(centred)
-        filled = np.maximum(columns.shape[1] - np.count_nonzero(gaps, axis=1), 1)
-        centred[gaps] = 0
-        span = centred.max(axis=1) if self.scale == "range" else np.ones(len(columns))
-        centred -= (centred.sum(axis=1) / filled)[:, None]
-        centred[gaps] = 0
-        return np.einsum("ij,ij->i", centred, centred) / filled / np.where(span > 0, span, 1) ** 2
 
     def seconds(self, data: Dataset) -> float:
         return 1e-3 + 2e-9 * data.x.size + 2e-6 * len(data.names)
