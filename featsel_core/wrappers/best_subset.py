@@ -162,7 +162,7 @@ is linear discriminant analysis. Logistic regression then scores each size.
             term_count(data) / (len(data.names) or 1),
         )
         runs = (len(data.plan.splits) + 1) / 1.7 if self.criterion == "cv" else 1
-        search = 6e-6 * 1.28**reach * max(width**1.5, len(data.classes) - 1)
+        search = 6e-6 * 1.28**reach * max(width, len(data.classes) - 1)
         fits = reach * fit_seconds("logistic", data, reach / 2) if data.classes else 0.0
         narrowing = 0.0 if is_compact(len(data.y), term_count(data)) else 2e-9 * reach * data.x.size
         return 1e-8 * data.x.size * width + runs * (0.003 + search + fits + narrowing)
