@@ -139,7 +139,7 @@ def grid_chart(answer: Comparison) -> go.Figure:
         z=picks.to_numpy(int),
         text=ranks.astype("string").fillna("").to_numpy(),
         texttemplate="%{text}",
-        textfont={"size": 12},
+        textfont={"size": 12, "color": "black"},
         zmin=0,
         zmax=1,
         colorscale=[[0, style.DROPPED], [1, style.KEPT]],
@@ -151,7 +151,7 @@ def grid_chart(answer: Comparison) -> go.Figure:
     some = len(top) < len(answer.features)
     return style.figure(
         [cells],
-        x="Rank by method: blue is kept, grey is dropped",
+        x="Rank by method (blue is kept)",
         y=f"Top {len(top)} of {len(answer.features):,} columns" if some else "Column",
         xaxis=style.name_axis(
             ranks.columns, side="top", ticktext=[_wrapped(name, 12) for name in ranks]

@@ -1,5 +1,5 @@
 def test_compare_answers_and_can_be_read_another_way(app):
-    app.open("compare", sample="subscribers", folds=3)
+    app.open("compare", sample="subscribers")
     assert app.answer.startswith("Keep these")
     assert "Contract" in app.answer
     assert app.charts() == 2
