@@ -9,7 +9,7 @@ import pandas as pd
 
 from featsel_core.arrays import Floats
 from featsel_core.data.series import NUMBER_KINDS, dates_of, label, named, numbers_of
-from featsel_core.data.values import as_labels
+from featsel_core.data.values import as_labels, as_text
 from featsel_core.messages import DataError, listed
 
 MISSING = "(missing)"
@@ -57,7 +57,7 @@ class Feature:
         """A cell that matches no level exactly may match one loosely, or as a number."""
         exact = {level: float(place) for place, level in enumerate(self.levels)}
         gap, unseen = exact.get(MISSING, np.nan), exact.get(RARE, np.nan)
-        cells, values = pd.factorize(column.astype("str") if column.dtype == object else column)
+        cells, values = pd.factorize(as_text(column) if column.dtype == object else column)
         written = [label(value) for value in values.tolist()]
         if strange := [text for text in written if text not in exact]:
             loose = {_essence(level): place for level, place in exact.items()}

@@ -4,7 +4,14 @@ import numpy as np
 import pandas as pd
 
 from featsel_core.arrays import Floats
-from featsel_core.data.values import as_dates, as_numbers, typed, unique_names
+from featsel_core.data.values import (
+    as_dates,
+    as_numbers,
+    as_text,
+    refusing_bytes,
+    typed,
+    unique_names,
+)
 from featsel_core.messages import DataError, Notice
 
 NUMBER_KINDS = "fiu"  # of a dtype: floats, signed and unsigned integers
@@ -27,20 +34,21 @@ def named(frame: pd.DataFrame) -> pd.DataFrame:
 def understood(column: pd.Series) -> tuple[pd.Series, list[Notice]]:
     """The column as numbers or dates if it holds them, and otherwise as labels."""
     if column.dtype == object:
-        column = column.infer_objects()
+        with refusing_bytes(column):
+            column = column.infer_objects()
     if isinstance(column.dtype, pd.PeriodDtype):
         return column.dt.to_timestamp(), []
     if column.dtype.kind == "m":
         return column.dt.total_seconds(), []
     if column.dtype.kind in NUMBER_KINDS + "bM" or column.dtype == "category":
         return column, []
-    return typed(column.astype("str"))
+    return typed(as_text(column))
 
 
 def numbers_of(column: pd.Series) -> Floats:
     """A new array, with NaN for whatever is not a finite number."""
     if column.dtype == "category":
-        column = column.astype("str")
+        column = as_text(column)
     values = as_numbers(understood(column)[0]).to_numpy(float)
     return np.where(np.abs(values) <= LARGEST, values, np.nan)
 

@@ -1,6 +1,7 @@
 """What a column of text holds: numbers, dates or labels. The work is done on distinct values."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +13,7 @@ from featsel_core.data.cells.column import Distinct, Habits, Reading
 from featsel_core.data.cells.dates import date_values, read_dates
 from featsel_core.data.cells.labels import read_labels
 from featsel_core.data.cells.numbers import number_values, read_numbers
-from featsel_core.messages import Notice
+from featsel_core.messages import DataError, Notice
 
 
 def typed(
@@ -57,6 +58,23 @@ def as_labels(column: pd.Series) -> pd.Series:
     return _like(column, read_labels(_distinct(column)).values)
 
 
+def as_text(column: pd.Series) -> pd.Series:
+    """Each value as it is written, whatever the column holds."""
+    with refusing_bytes(column):
+        return column.astype("str")
+
+
+@contextmanager
+def refusing_bytes(column: pd.Series) -> Iterator[None]:
+    try:
+        yield
+    except (UnicodeError, pa.ArrowInvalid) as error:
+        raise DataError(
+            f"{column.name} holds bytes that are not UTF-8 text. Decode them, for instance with "
+            ".str.decode('cp1252'), or drop the column from the table."
+        ) from error
+
+
 def unique_names(names: Iterable[object]) -> list[str]:
     """Names as text, as typed; an empty one becomes "Column 3" and a second "age" "age (2)"."""
     written = [name if isinstance(name, str) else _name(name) for name in names]
@@ -78,8 +96,7 @@ def _name(label: object) -> str:
 
 
 def _distinct(column: pd.Series) -> Distinct:
-    text = column if isinstance(column.dtype, pd.StringDtype) else column.astype("str")
-    return Distinct(str(column.name), pa.array(text.array))
+    return Distinct(str(column.name), pa.array(as_text(column).array))
 
 
 def _like(column: pd.Series, values: Any) -> pd.Series:

@@ -134,3 +134,23 @@ def test_more_columns_than_rows(method):
 @pytest.mark.parametrize("direction", ["forward", "backward", "both"])
 def test_more_columns_than_rows_in_a_stepwise_search(direction, criterion, classes):
     assert_sound_or_redirected(fs.Stepwise(direction=direction, criterion=criterion), wide(classes))
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pd.Series([b"\xff\xfe", b"caf\xe9"] * 10),
+        pd.Series([b"\xff", 1] * 10),
+        pd.Series([b"\xff", b"a"] * 10, dtype="binary[pyarrow]"),
+        pd.Series(["caf\udce9", "a"] * 10, dtype=object),
+        pd.Series(["caf\udce9", "a"] * 10, dtype="string[python]"),
+    ],
+)
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"target": "raw"}, {"numeric": ["raw"]}, {"groups": "raw"}, {"segment": {"raw": ["a"]}}],
+)
+def test_bytes_that_are_not_text_are_refused_by_name(column, options):
+    frame = pd.DataFrame({"raw": column, "x": np.arange(20) % 7, "y": np.arange(20) % 3})
+    with pytest.raises(fs.DataError, match="raw holds bytes"):
+        fs.Dataset(frame, **{"target": "y"} | options)
