@@ -256,3 +256,63 @@ def test_eight_digits_are_a_date_only_if_all_of_them_are():
     assert cells(table)["day"] == [pd.Timestamp("2024-01-31"), None, pd.Timestamp("2024-02-29")]
     assert cells(table)["amount"] == [20240131, 20240199, 20240201]
     assert table.originals["day"][0] == 20240131
+
+
+@pytest.mark.parametrize("title", ["", "Survey, 2024\n\n"])
+@pytest.mark.parametrize("spaces", [" ", "   "])
+@pytest.mark.parametrize("copies", [1, 100])
+def test_decimal_commas_between_spaces(title, spaces, copies):
+    text = ("n,x,colour\n" + ROWS * copies).replace(",", spaces).replace(".", ",")
+    assert cells(read(title + text)) == {name: kept * copies for name, kept in EXPECTED.items()}
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("1,5 2,5\n3,25 4,5\n", [[1.5, 2.5], [3.25, 4.5]]),
+        ("a b\n1 1,234.5\n2 12,000.25\n", [[1, 1234.5], [2, 12000.25]]),
+        ("price\n1,5\n2,25\n", [[1.5], [2.25]]),
+        ("room name,beds\nRoom 1,5\nRoom 2,3\n", [["Room 1", 5], ["Room 2", 3]]),
+        ("1,5\n2,25\n", [[1, 5], [2, 25]]),
+    ],
+)
+def test_a_comma_between_digits_is_judged_by_the_names(text, rows):
+    assert read(text).frame.to_numpy().tolist() == rows
+
+
+@pytest.mark.parametrize(
+    ("separator", "padding"), [(",", ";;;"), (",", ";"), (",", "\t\t"), (";", ",,"), ("\t", ";;")]
+)
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_rows_padded_with_another_separator(separator, padding, end):
+    text = PLAIN.replace(",", separator).replace("\n", padding + end)
+    assert cells(read(text)) == cells(read(text, separator=separator)) == EXPECTED
+
+
+def test_padded_rows_that_were_split_or_wrapped():
+    table = read('id,name;;\n"1,""Doe, Jo""";;\n2,Bo;;\n3,Al;;\n4,a; b;\n')
+    assert cells(table) == {"id": [1, 2, 3, 4], "name": ["Doe, Jo", "Bo", "Al", "a; b"]}
+
+
+def test_empty_last_cells_and_text_are_not_padding():
+    assert cells(read("x, cm;note\n1,5;\n2,5;\n3,5;\n"))["x, cm"] == [1.5, 2.5, 3.5]
+    assert cells(read("n,code\n1,x++;\n2,y--;\n3,z;\n"))["code"] == ["x++;", "y--;", "z;"]
+
+
+@pytest.mark.parametrize("separator", ["\t", "|"])
+@pytest.mark.parametrize(
+    "odd", [('5"', '7"'), ('"abc', "x"), ('"abc', '5"'), ('"', '"'), ('"Up" he said', '"abc')]
+)
+@pytest.mark.parametrize("plain_rows", [0, 400])
+def test_stray_quotes_between_tabs_are_text(separator, odd, plain_rows):
+    texts = ["plain"] * plain_rows + [odd[0], "between", odd[1], "last"]
+    rows = "".join(f"{n}{separator}{text}{separator}{n}\n" for n, text in enumerate(texts))
+    table = read(separator.join("atb") + "\n" + rows)
+    assert cells(table) == {"a": [*range(len(texts))], "t": texts, "b": [*range(len(texts))]}
+
+
+@pytest.mark.parametrize("order", ["tab", "atb", "abt"])
+def test_true_quotes_between_tabs_still_hold_a_cell_together(order):
+    frame = pd.DataFrame({"a": range(4), "b": 1, "t": ["x\ty", 'x\n"y', '"z', "x\n\ny"]})
+    table = read(frame[list(order)].to_csv(sep="\t", index=False))
+    assert cells(table) == frame.to_dict("list")

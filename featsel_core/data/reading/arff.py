@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from featsel_core.data.cells.column import Habits
 from featsel_core.data.reading.assemble import assembled
-from featsel_core.data.reading.records import Dialect, parsed, unpadded
+from featsel_core.data.reading.dialect import Dialect
+from featsel_core.data.reading.mending import unpadded
+from featsel_core.data.reading.records import parsed
 from featsel_core.data.reading.table import Assumed, Table
 from featsel_core.messages import DataError
 

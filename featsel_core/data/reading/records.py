@@ -2,12 +2,9 @@
 
 import csv
 import io
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -16,28 +13,15 @@ import pyarrow.csv
 from featsel_core import work
 from featsel_core.arrays import Ints
 from featsel_core.data import limits
+from featsel_core.data.reading.dialect import Dialect
 from featsel_core.data.reading.grid import Grid, Oddity
 from featsel_core.data.reading.layout import NO_ROWS
 from featsel_core.data.reading.plain import gathered
 from featsel_core.data.reading.unpack import count_byte
 from featsel_core.messages import DataError, listed
 
-csv.field_size_limit(2**31 - 1)  # by default a cell of free text can be too long for it
-
 _BLOCK_BYTES = 1 << 19
 _BLOCK_BYTES_A_COLUMN = 500  # each block has a cost for each column, so wide tables get big ones
-
-
-@dataclass(frozen=True)
-class Dialect:
-    separator: str
-    quote: str = '"'
-    escape: str | None = None
-
-    def reader(self, lines: Iterable[str], **options: Any) -> Any:
-        return csv.reader(
-            lines, delimiter=self.separator, quotechar=self.quote, escapechar=self.escape, **options
-        )
 
 
 def lines_from(content: bytes, line: int) -> io.BytesIO:
@@ -46,15 +30,6 @@ def lines_from(content: bytes, line: int) -> io.BytesIO:
     for _ in islice(stream, min(line - 1, len(content))):
         pass
     return stream
-
-
-def unpadded(content: bytes, dialect: Dialect) -> bytes:
-    """Without spaces between a separator and an opening quote, which would hide the quote."""
-    separator, quote = (re.escape(mark).encode() for mark in (dialect.separator, dialect.quote))
-    padding = re.compile(rb"%b +(?=%b[^%b%b\r\n])" % (separator, quote, quote, separator))
-    if not padding.search(content, endpos=_BLOCK_BYTES // 8):
-        return content
-    return padding.sub(lambda found: found[0][:1], content)
 
 
 def parsed(
