@@ -316,3 +316,10 @@ def test_true_quotes_between_tabs_still_hold_a_cell_together(order):
     frame = pd.DataFrame({"a": range(4), "b": 1, "t": ["x\ty", 'x\n"y', '"z', "x\n\ny"]})
     table = read(frame[list(order)].to_csv(sep="\t", index=False))
     assert cells(table) == frame.to_dict("list")
+
+
+@pytest.mark.parametrize("slip", ["Plus.", "\uff30\uff4c\uff55\uff53", "PLUS."])
+def test_a_label_typed_another_way_is_joined_and_reported(slip):
+    table = read(f"plan,n\nPlus,1\n{slip},2\nPlus,3\nm²,4\nm2,5\n")
+    assert cells(table)["plan"] == ["Plus", "Plus", "Plus", "m²", "m2"]
+    assert slip in said(table, "case_joined")

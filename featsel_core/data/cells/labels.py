@@ -1,4 +1,4 @@
-"""Labels: which spellings mean "missing", and which differ in letter case by accident."""
+"""Labels: which spellings mean "missing", and which differ by accident."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,7 +8,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from featsel_core.arrays import Mask
-from featsel_core.data.cells.column import GAPS, Distinct, Reading, mask, quoted, text_array
+from featsel_core.data.cells.column import (
+    GAPS,
+    Distinct,
+    Reading,
+    is_ascii,
+    mask,
+    quoted,
+    text_array,
+)
 from featsel_core.messages import listed
 
 _GAPS = pa.array(sorted(GAPS))
@@ -22,7 +30,7 @@ def read_labels(column: Distinct) -> Reading:
     if clashes := _clashes(column, gaps):
         if _case_is_meaning(clashes):
             one, other = (quoted(text) for text, _ in clashes[0].most_common(2))
-            message = f"{one} and {other} look like different codes, so letter case is kept."
+            message = f"{one} and {other} look like different codes, so they are kept apart."
             notices.append(column.notice("case_kept", message))
         else:
             usual = [clash.most_common(1)[0][0] for clash in clashes]
@@ -30,7 +38,7 @@ def read_labels(column: Distinct) -> Reading:
             changes = [
                 f"{quoted(old)} as {quoted(new)}" for old, new in respelt.items() if old != new
             ]
-            message = f"labels that differ only in letter case are joined: {listed(changes, 3)}."
+            message = f"labels typed in more than one way are joined: {listed(changes, 3)}."
             notices.append(column.notice("case_joined", message))
             texts = pa.array([respelt.get(text, text) for text in texts.to_pylist()], texts.type)
     spelt_gaps = column.written.filter(gaps).drop_null() if gaps.any() else []
@@ -60,11 +68,11 @@ def _gaps(column: Distinct) -> Mask:
 
 
 def _clashes(column: Distinct, gaps: Mask) -> list[Counter[str]]:
-    """For each label that is spelt in more than one case, the rows of each spelling."""
-    lowered = pc.utf8_lower(column.texts)
-    if lowered.equals(column.texts):
+    """For each label that is spelt in more than one way, the rows of each spelling."""
+    folded = _folded(column.texts)
+    if folded.equals(column.texts):
         return []
-    keys = lowered.dictionary_encode().indices.to_numpy()
+    keys = folded.dictionary_encode().indices.to_numpy()
     shared = (np.bincount(keys)[keys] > 1) & ~gaps
     if not shared.any():
         return []
@@ -78,6 +86,14 @@ def _clashes(column: Distinct, gaps: Mask) -> list[Counter[str]]:
         for rows in spellings.values()
     )
     return [Counter(dict(rows)) for rows in ordered if len(rows) > 1]
+
+
+def _folded(texts: pa.Array) -> pa.Array:
+    """Without what typists vary: letter case, full-width letters and a closing full stop."""
+    if not is_ascii(texts):
+        full_width = pc.match_substring_regex(texts, r"[\x{ff01}-\x{ff5e}]")
+        texts = pc.if_else(full_width, pc.utf8_normalize(texts, "NFKC"), texts)
+    return pc.utf8_lower(pc.ascii_rtrim(texts, "."))
 
 
 def _case_is_meaning(clashes: list[Counter[str]]) -> bool:
