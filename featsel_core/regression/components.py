@@ -8,11 +8,12 @@ from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.design import design_matrix
 from featsel_core.models.curve import Curve
+from featsel_core.models.learners import term_count
 from featsel_core.models.path import SQUARED_ERROR, held_out_error
 from featsel_core.models.ridge import RidgeFolds, RidgeSolver
 from featsel_core.options import option
 from featsel_core.regression.model import Model
-from featsel_core.regression.regressor import Regressor, term_count
+from featsel_core.regression.regressor import Regressor
 from featsel_core.regression.trace import Trace, centred_fit
 
 MOST_TRIED = 300  # numbers of components; past it they are tried at even intervals

@@ -8,11 +8,12 @@ from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.design import design_matrix
 from featsel_core.messages import Notice, counted
+from featsel_core.models.learners import term_count
 from featsel_core.models.least_squares import triangle
 from featsel_core.options import option
 from featsel_core.regression.linear import INTERCEPT, Linear
 from featsel_core.regression.model import Model
-from featsel_core.regression.regressor import Regressor, term_count
+from featsel_core.regression.regressor import Regressor
 from featsel_core.work import report
 
 _RUNAWAY = 1e6  # times the starting cost, at which a diverging walk is stopped

@@ -7,10 +7,11 @@ import numpy as np
 from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.design import design_matrix
+from featsel_core.models.learners import term_count
 from featsel_core.models.least_squares import TOLERANCE
 from featsel_core.options import option
 from featsel_core.regression.model import Model
-from featsel_core.regression.regressor import Regressor, term_count
+from featsel_core.regression.regressor import Regressor
 from featsel_core.regression.trace import Covariances, Trace, Walks, centred_fit
 from featsel_core.work import report, stage
 

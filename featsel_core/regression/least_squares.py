@@ -8,13 +8,14 @@ from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.design import Design, design_matrix
 from featsel_core.messages import Notice, counted, listed
+from featsel_core.models.learners import term_count
 from featsel_core.models.least_squares import Solution, solve
 from featsel_core.options import option
 from featsel_core.regression.bases import MOST_ADDED_TERMS, Basis, expanded, products
 from featsel_core.regression.inference import Inference, clustered
 from featsel_core.regression.linear import Linear
 from featsel_core.regression.model import Model
-from featsel_core.regression.regressor import Regressor, number_count, solving_seconds, term_count
+from featsel_core.regression.regressor import Regressor, number_count, solving_seconds
 
 Fit: TypeAlias = tuple[Linear, Solution]
 

@@ -11,11 +11,12 @@ from featsel_core.data.design import design_matrix
 from featsel_core.data.sampling import sampled
 from featsel_core.messages import DataError, Notice
 from featsel_core.models.curve import Curve
+from featsel_core.models.learners import term_count
 from featsel_core.models.path import SQUARED_ERROR
 from featsel_core.options import option
 from featsel_core.regression.model import Model
 from featsel_core.regression.neighbourhood import Neighbourhood
-from featsel_core.regression.regressor import Regressor, term_count
+from featsel_core.regression.regressor import Regressor
 from featsel_core.work import each
 
 MOST_ROWS = 5000

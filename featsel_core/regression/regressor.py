@@ -8,8 +8,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from featsel_core.data.dataset import Dataset, require_dataset
-from featsel_core.data.design import MOST_LEVELS, design_matrix
+from featsel_core.data.design import design_matrix
 from featsel_core.messages import DataError, Notice
+from featsel_core.models.learners import term_count
 from featsel_core.options import Configured
 from featsel_core.regression.linear import Linear
 from featsel_core.regression.model import Model, Rule
@@ -106,11 +107,6 @@ def require_numbers(data: Dataset) -> None:
             f"Regression predicts a number, and {data.target} is taken as classes. Choose a "
             "numeric target or, if its values are amounts, set the task to regression."
         )
-
-
-def term_count(data: Dataset) -> int:
-    """About how many terms the design matrix has."""
-    return int(np.clip(data.level_counts - 1, 1, MOST_LEVELS).sum() + np.count_nonzero(data.gaps))
 
 
 def number_count(data: Dataset) -> int:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError
+from featsel_core.models.learners import term_count
 from featsel_core.regression.curved import Polynomial, Splines
 from featsel_core.regression.gradient_descent import GradientDescent
 from featsel_core.regression.judging import judge
@@ -15,7 +16,7 @@ from featsel_core.regression.lasso import Lasso
 from featsel_core.regression.learning import Verdict
 from featsel_core.regression.least_squares import LeastSquares
 from featsel_core.regression.model import Model
-from featsel_core.regression.regressor import Regressor, term_count
+from featsel_core.regression.regressor import Regressor
 from featsel_core.regression.ridge import Ridge
 from featsel_core.regression.wording import number
 from featsel_core.selection import Selection
