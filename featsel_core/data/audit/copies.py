@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from featsel_core.arrays import Floats, Ints
-from featsel_core.data.audit.neighbours import sample
+from featsel_core.data.audit.sample import sample
 
 Keys: TypeAlias = NDArray[np.uint64]
 

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data import names
 from featsel_core.data.audit.encoded import Encoded
-from featsel_core.data.audit.neighbours import ranks, resemblance, sample
+from featsel_core.data.audit.neighbours import ranks, resemblance
+from featsel_core.data.audit.sample import sample
 from featsel_core.data.audit.sums import exact_product, exact_sum
 from featsel_core.messages import listed
 
@@ -21,6 +22,7 @@ _WITH_A_HINT = 0.8  # for a column named after the target, or one that tells by 
 
 _SCREENS = ((96, 0.4), (4000, 0.05))  # rows, and how far short a column may fall on so few
 _FEWEST_ROWS = 20
+_CELLS_AT_ONCE = 400_000
 
 
 @dataclass(frozen=True)
@@ -67,17 +69,15 @@ def _marks_of_classes(table: Encoded) -> Iterator[Leak]:
 
 
 def _single_columns(table: Encoded) -> Iterator[Leak]:
-    strict = _OF_A_CLASS if table.classes else _OF_A_NUMBER
     named = _named_after_target(table)
-    needed = np.full(len(table.names), strict)
+    needed = np.full(len(table.names), _OF_A_CLASS if table.classes else _OF_A_NUMBER)
     needed[named] = _WITH_A_HINT
     suspects = np.arange(len(table.names))
     for size, slack in _SCREENS:
         rows = _screening_rows(table, size)
-        cells = table.cells(rows, suspects)
-        explained = resemblance(_comparable(table, rows), np.argsort(cells, axis=1))
-        lenient = np.isnan(cells).any(axis=1) | (needed[suspects] < strict)
-        suspects = suspects[explained >= np.where(lenient, _WITH_A_HINT, strict) - slack]
+        blocks = np.array_split(suspects, len(suspects) * len(rows) // _CELLS_AT_ONCE + 1)
+        margin = np.concatenate([_margin(table, rows, block, needed) for block in blocks])
+        suspects = suspects[margin >= -slack]
         if not len(suspects):
             return
     if table.classes and _separable_by_chance(table):
@@ -98,6 +98,13 @@ def _single_columns(table: Encoded) -> Iterator[Leak]:
             amount = "all or nearly all" if share > 0.99 else f"about {share:.0%}"
             hint = ", and their names are alike" if j in named else ""
             yield Leak((name,), f"{name} alone explains {amount} of {table.target}{hint}.")
+
+
+def _margin(table: Encoded, rows: Ints, columns: Ints, needed: Floats) -> Floats:
+    """How much more than a leak must each column explains of some rows. Gaps count as a hint."""
+    cells = table.cells(rows, columns)
+    explained = resemblance(_comparable(table, rows), np.argsort(cells, axis=1))
+    return explained - np.where(np.isnan(cells).any(axis=1), _WITH_A_HINT, needed[columns])
 
 
 def _comparable(table: Encoded, rows: Ints) -> NDArray[Any]:

@@ -8,11 +8,6 @@ from numpy.typing import NDArray
 from featsel_core.arrays import Floats, Ints
 
 
-def sample(rows: int, size: int) -> Ints:
-    """Up to `size` of the rows, in a fixed order that owes nothing to the table's."""
-    return np.random.default_rng(0).choice(rows, min(size, rows), replace=False)
-
-
 def ranks(values: Floats) -> Floats:
     """From 0 to 1, with ties averaged."""
     _, place, counts = np.unique(values, return_inverse=True, return_counts=True)

@@ -4,7 +4,7 @@ import numpy as np
 
 from featsel_core.arrays import Floats
 from featsel_core.data.audit.encoded import Encoded
-from featsel_core.data.audit.neighbours import sample
+from featsel_core.data.audit.sample import sample
 from featsel_core.data.findings import Finding, Remedy
 from featsel_core.data.series import label
 from featsel_core.data.target import Outcome

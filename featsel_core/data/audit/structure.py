@@ -8,7 +8,8 @@ import pandas as pd
 from featsel_core.arrays import Ints, Mask
 from featsel_core.data import names
 from featsel_core.data.audit.encoded import Encoded
-from featsel_core.data.audit.neighbours import ranks, resemblance, sample
+from featsel_core.data.audit.neighbours import ranks, resemblance
+from featsel_core.data.audit.sample import sample
 from featsel_core.data.columns import Columns
 from featsel_core.data.findings import Question, Remedy
 from featsel_core.data.roles import Role
