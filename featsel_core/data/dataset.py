@@ -191,8 +191,10 @@ class Dataset:
     @cached_property
     def varies(self) -> Mask:
         """Whether each feature has two values or more in these rows, a gap counting as one."""
-        spread = np.fmax.reduce(self.x, axis=0) > np.fmin.reduce(self.x, axis=0)
-        return spread | ((self.gaps > 0) & (self.gaps < len(self.y)))
+        varies = _differ(self.x[:64])  # which settles most columns
+        rest = np.flatnonzero(~varies)
+        varies[rest] = _differ(self.x.T[rest].T)
+        return varies
 
     @cached_property
     def digest(self) -> str:
@@ -257,6 +259,12 @@ def require_dataset(data: object) -> None:
             f"This takes a Dataset, not a {type(data).__name__}. "
             "Make one with fs.Dataset(frame, target=...)."
         )
+
+
+def _differ(x: Floats) -> Mask:
+    gaps = np.isnan(x)
+    spread = np.fmax.reduce(x, axis=0) > np.fmin.reduce(x, axis=0)
+    return spread | (gaps.any(axis=0) & ~gaps.all(axis=0))
 
 
 def _with_index(frame: pd.DataFrame, *wanted: object) -> pd.DataFrame:
