@@ -9,6 +9,7 @@ import pandas as pd
 from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.series import dates_of, days, label, numbers_of
+from featsel_core.data.values import as_text
 from featsel_core.messages import counted, listed
 
 BARS = 16
@@ -38,7 +39,7 @@ def _profile(column: pd.Series, kind: str, codes: tuple[float, ...]) -> Profile:
         values = values[~(np.isnan(values) | np.isin(values, codes))]
         span = f"{_short(values.min())} to {_short(values.max())}" if len(values) else ""
         return Profile(_histogram(values), 1 - len(values) / len(column), span)
-    counts = (column.astype("str") if column.dtype == object else column).value_counts()
+    counts = (as_text(column) if column.dtype == object else column).value_counts()
     counts = counts[(counts > 0) & ~counts.index.isin(codes)]
     first = [label(value)[:40] for value in counts.index[:3].tolist()]
     many = f"{counted(len(counts), 'value')}: {', '.join(first)}, …"

@@ -30,7 +30,7 @@ def assembled(grid: Grid, habits: Habits, assumed: Assumed) -> Table:
     names = unique_names(grid.names)
     columns: dict[str, Any] = dict(zip(names, grid.columns, strict=True))
     texts = {name: cells for name, cells in columns.items() if not isinstance(cells, np.ndarray)}
-    numbers = {name: _narrowed(cells) for name, cells in columns.items() if name not in texts}
+    numbers = {name: _int_if_whole(cells) for name, cells in columns.items() if name not in texts}
     table = typed_table(columns | numbers, texts, habits, assumed)
     renamed = [
         new for old, new in zip(grid.names, names, strict=True) if old.strip() and old != new
@@ -88,7 +88,7 @@ def _commonest(votes: Iterable[T | None]) -> T | None:
     return counts.most_common(1)[0][0] if counts else None
 
 
-def _narrowed(values: Floats) -> Any:
+def _int_if_whole(values: Floats) -> Any:
     """Whole numbers without gaps as integers, in the memory that held them as floats."""
     if not values[0].is_integer() or (values != np.trunc(values)).any():
         return values

@@ -14,7 +14,6 @@ _CANDIDATES = (*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-
 # A lone £ or ° fits every code page about equally, and this one is by far the commonest.
 _HEAD_START: dict[str | None, float] = {"cp1252": 0.01}
 _SAMPLE_BYTES = 100_000
-_FORMATS = "Save the table as CSV, Excel or Parquet and try again."
 _MARKUP = {
     "a web page or XML": re.compile(rb"\s*<(!doctype|\?xml|html\b|table\b)", re.IGNORECASE),
     "JSON": re.compile(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*\[[^\n]*\]\s*,\s*\['),
@@ -41,8 +40,14 @@ def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str, list[Noti
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     for kind, start in _MARKUP.items():
         if start.match(content[:2000]):
-            raise DataError(f"This is {kind}, not a table. {_FORMATS}")
+            raise _not_a_table(kind)
     return content.removesuffix(b"\x1a"), encoding, notices  # DOS ends a file with Ctrl-Z
+
+
+def _not_a_table(kind: str) -> DataError:
+    return DataError(
+        f"This is {kind}, not a table. Save the table as CSV, Excel or Parquet and try again."
+    )
 
 
 def _detected(content: bytes) -> str:
@@ -53,7 +58,7 @@ def _detected(content: bytes) -> str:
     if found["encoding"] is None:
         kinds = (_KINDS.get(word) for word in (found["mime_type"] or "").split("/"))
         kind = next(filter(None, kinds), "a kind of file that cannot be read here")
-        raise DataError(f"This is {kind}, not a table. {_FORMATS}")
+        raise _not_a_table(kind)
     return "utf-8" if found["encoding"] in ("ascii", "utf-8-sig") else found["encoding"]
 
 
