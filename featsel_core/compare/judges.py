@@ -25,6 +25,7 @@ TITLES: dict[Kind, str] = {
     "boosted": "a linear model corrected by boosted trees",
     "forest": "a random forest",
 }
+MOST_CLASSES = 10
 DEPTHS = (2, 4)
 ROUNDS = (5, 10, 20, 35, 60)
 
@@ -101,7 +102,8 @@ class Bench:
             return LINEAR
         if kind == "forest":
             return FOREST
-        trees = [self.boosted(columns, depth) for depth in DEPTHS] + ([] if kind else [FOREST])
+        depths = DEPTHS if kind or suits_boosting(self.data) else ()
+        trees = [self.boosted(columns, depth) for depth in depths] + ([] if kind else [FOREST])
         best = min(trees, key=lambda judge: self.losses(judge, columns).sum())
         gain = self.losses(LINEAR, columns) - self.losses(best, columns)
         return best if kind or gain.sum() > self.held.error_of_sum(gain) else LINEAR
@@ -122,6 +124,11 @@ class Bench:
     def _split(self, fold: int, columns: Iterable[str]) -> tuple[Dataset, Dataset]:
         data, (train, test) = self.data.only(columns), self.data.plan.splits[fold]
         return data.take(train), data.take(test)
+
+
+def suits_boosting(data: Dataset) -> bool:
+    """It grows a tree for each class in every round, which is too slow for very many."""
+    return len(data.classes) <= MOST_CLASSES
 
 
 def _bounded(predicted: Floats, train: Dataset) -> Floats:

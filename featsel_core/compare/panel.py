@@ -8,6 +8,7 @@ from typing import ClassVar, TypeAlias
 import numpy as np
 
 from featsel_core import registry
+from featsel_core.compare.judges import suits_boosting
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, listed
 from featsel_core.models.learners import term_count
@@ -65,6 +66,7 @@ class Member:
 
 def default_methods(data: Dataset) -> dict[str, Method]:
     """The methods that suit this table, by their names in the registry."""
+    boosting = registry.XGBoost(max_depth=4, rounds=50, learning_rate=0.2)
     methods = [
         registry.Correlation(),
         registry.MutualInformation(),
@@ -73,7 +75,7 @@ def default_methods(data: Dataset) -> dict[str, Method]:
         *([registry.RFE(model="svm")] if _is_small(data) else []),
         registry.Lasso(),
         registry.RandomForest(),
-        registry.XGBoost(max_depth=4, rounds=50, learning_rate=0.2),
+        *([boosting] if suits_boosting(data) else []),
     ]
     return {type(method).__name__: method for method in methods}
 
@@ -89,8 +91,8 @@ def reason_for_default(data: Dataset) -> str:
     linear = "logistic" if data.classes else "linear"
     return (
         "Three filters look for straight lines, for any shape, and for columns that work together. "
-        f"{wrappers} Three embedded methods select as they fit, which suits {linear} models and "
-        "tables of any size: the lasso for steady effects, and two kinds of trees for the rest."
+        f"{wrappers} Embedded methods select as they fit, which suits {linear} models and "
+        "tables of any size: the lasso for steady effects, and trees for the rest."
     )
 
 

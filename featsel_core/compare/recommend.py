@@ -16,6 +16,7 @@ from featsel_core import work
 from featsel_core.arrays import Floats
 from featsel_core.compare.evidence import Evidence
 from featsel_core.compare.judges import LINEAR, Bench, Judge
+from featsel_core.data.dataset import Dataset
 from featsel_core.models.scoring import row_losses
 from featsel_core.registry import Correlation
 from featsel_core.selection import Selection
@@ -77,14 +78,19 @@ def ladder(largest: int, step: float) -> list[int]:
     return sizes if largest else []
 
 
+def has_tails(data: Dataset, kurtosis: float) -> bool:
+    y = data.y
+    return not data.classes and bool(np.mean((y - y.mean()) ** 4) > kurtosis * y.var() ** 2)
+
+
 def _tamed(bench: Bench) -> Bench:
     """With normal scores for a target whose few far values would drown all other evidence.
 
     Any function of the target depends on the same columns, or on fewer.
     """
-    y = bench.data.y
-    if bench.data.classes or np.mean((y - y.mean()) ** 4) <= HEAVY_TAILS * y.var() ** 2:
+    if not has_tails(bench.data, HEAVY_TAILS):
         return bench
+    y = bench.data.y
     return Bench(bench.data.changed(y=ndtri(pd.Series(y).rank().to_numpy() / (len(y) + 1))))
 
 

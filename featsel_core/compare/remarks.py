@@ -2,10 +2,12 @@
 
 from featsel_core.compare.findings import Entry, Findings, Refusal
 from featsel_core.compare.panel import OwnColumns
+from featsel_core.compare.recommend import has_tails
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import Notice, counted, listed
 
 FEW_ROWS = 50
+EXTREME_TAILS = 30  # kurtosis
 
 
 def remarks(data: Dataset, findings: Findings) -> list[Notice]:
@@ -19,6 +21,12 @@ def remarks(data: Dataset, findings: Findings) -> list[Notice]:
     if len(data.y) < FEW_ROWS:
         message = f"With only {counted(len(data.y), 'row')}, all of this is rough."
         notices.append(Notice("few_rows", (), message))
+    if has_tails(data, EXTREME_TAILS):
+        message = (
+            f"A few extreme values of {data.target} swamp R² and RMSE. Average error (MAE) is "
+            "steadier; or check those rows, or predict the logarithm."
+        )
+        notices.append(Notice("extreme_target", (data.target,), message))
     for entry in findings.entries:
         if isinstance(entry, Refusal):
             notices.append(Notice("refused", (), f"{entry.name} took no part. {entry.reason}"))

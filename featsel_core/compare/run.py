@@ -15,7 +15,7 @@ from featsel_core.compare.nested import Rounds
 from featsel_core.compare.panel import Wanted, panel_of
 from featsel_core.compare.remarks import remarks
 from featsel_core.compare.scorer import Scorer, focus_position
-from featsel_core.data.dataset import Dataset
+from featsel_core.data.dataset import Dataset, require_dataset
 
 
 def run(
@@ -26,6 +26,7 @@ def run(
     rows: int | None,
     partial: Callable[[pd.DataFrame], object] | None,
 ) -> Comparison:
+    require_dataset(whole)
     metric, position = choose_metric(whole, metric), focus_position(whole, focus)
     data, notices = sampled(whole, rows)
     panel = panel_of(data, methods)

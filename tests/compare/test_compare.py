@@ -215,3 +215,23 @@ def test_the_recommendation_finds_planted_columns(shape):
     with work.running():
         selections = [method.run(data) for method in default_methods(data).values()]
         assert set(recommend(judges.Bench(data), selections).columns) == useful
+
+
+def test_a_bare_frame_is_refused():
+    with pytest.raises(fs.DataError, match="Dataset"):
+        fs.compare(customers())
+
+
+def test_many_classes_are_judged_without_boosting(monkeypatch):
+    monkeypatch.delattr(judges.Judge, "boost")
+    x = np.random.default_rng(0).random((150, 2))
+    data = dataset(pd.DataFrame(x).assign(y=[f"c{value:.0f}" for value in 12 * x[:, 0]]))
+    assert "XGBoost" not in default_methods(data)
+    assert fs.compare(data, [fs.Correlation()]).recommended == ["0"]
+
+
+def test_an_extreme_target_is_pointed_out():
+    x = np.random.default_rng(0).standard_normal((100, 3))
+    y = np.append(3 * x[1:, 0] + x[1:, 2], 500)
+    answer = fs.compare(dataset(pd.DataFrame(x[1:, :2]).reindex(range(100)).assign(y=y)), QUICK)
+    assert "extreme_target" in [notice.kind for notice in answer.notices]
