@@ -30,7 +30,6 @@ def unpacked(source: str | PathLike[str] | bytes) -> bytes:
     """The file's bytes; or those of the file inside, if it is gzipped or alone in a zip."""
     content = _loaded(source)
     if content.startswith(_GZIP):
-        _check_stated_size(content)
         return _inflated(lambda: gzip.GzipFile(fileobj=io.BytesIO(content)))
     if content.startswith(ZIP):
         with opened_zip(content) as archive:
@@ -81,18 +80,6 @@ def _only_file(names: list[str]) -> str:
         held = listed(files, 3) or "nothing"
         raise DataError(f"This zip holds {held}. Unpack it and choose one table.")
     return files[0]
-
-
-def _check_stated_size(content: bytes) -> None:
-    """A gzip ends with its size, which spares unpacking a bomb as far as the limit.
-
-    A file that was cut short ends with noise, so the size is believed only of one whose start
-    is packed more tightly than real tables are.
-    """
-    with _refusing_damage():
-        start = zlib.decompressobj(wbits=31).decompress(content[:10_000], MEGABYTE)
-    if len(start) == MEGABYTE:
-        UNPACKED_MB.check(int.from_bytes(content[-4:], "little") / MEGABYTE)
 
 
 def _inflated(open_stream: Callable[[], Any]) -> bytes:
