@@ -28,6 +28,13 @@ class Outcome:
     feature: Feature
     log_shift: float | None = None  # y is log(value + log_shift)
 
+    @property
+    def title(self) -> str:
+        """What `y` is, such as "log(1 + price)"."""
+        if self.log_shift is None:
+            return self.feature.name
+        return f"log({'1 + ' if self.log_shift else ''}{self.feature.name})"
+
     def encode(self, frame: pd.DataFrame) -> Floats:
         """The target of new rows; NaN for a gap, an unseen class or a value with no logarithm."""
         values = encode(frame, [self.feature])[:, 0]
@@ -112,12 +119,12 @@ def _amounts(feature: Feature, values: Floats, choices: Choices, found: list[Fin
             f"{feature.name} has negative values, which have no logarithm. Use it as it is."
         )
     shift = float(values.min() == 0)
-    of = f"1 + {feature.name}" if shift else feature.name
-    message = f"The target is log({of}), so errors and effects are on that scale."
+    outcome = Outcome(feature, shift)
+    message = f"The target is {outcome.title}, so errors and effects are on that scale."
     logged = Finding(
         "log_target", (feature.name,), message, (Remedy("Undo", {"log_target": False}),)
     )
-    return Target(np.log(values + shift), (), Outcome(feature, shift), [*found, logged])
+    return Target(np.log(values + shift), (), outcome, [*found, logged])
 
 
 def _classes(column: Columns, findings: list[Finding]) -> Target:

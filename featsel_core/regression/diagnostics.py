@@ -19,13 +19,14 @@ from featsel_core.work import running
 HIGH_INFLATION = 5.0
 HIGH_COOK = 0.5
 _CLEAR = 3.0  # standard errors, for a pattern in the residuals to be more than chance
+_NO_MISSES = "It fits these rows exactly, so there are no misses to look at."
 
 
 def residual_pattern(predictions: Predictions) -> str:
     """Whether the residuals bend, or fan out, along the predictions."""
     residuals, predicted = predictions.residuals, predictions.predicted
     if _exact(predictions):
-        return "It fits these rows exactly, so there are no misses to look at."
+        return _NO_MISSES
     bands = np.array_split(residuals[np.argsort(predicted)], min(8, max(len(residuals) // 6, 1)))
     between = sum(len(band) * (band.mean() - residuals.mean()) ** 2 for band in bands)
     chance = len(bands) - 1 + _CLEAR * np.sqrt(2 * len(bands))
@@ -60,7 +61,7 @@ class Quantiles:
     @property
     def sentence(self) -> str:
         if not self.observed.any():
-            return "It fits these rows exactly, so there are no misses to look at."
+            return _NO_MISSES
         skew, tails = np.mean(self.observed**3), np.mean(self.observed**4) - 3
         error = np.sqrt(6 / len(self.observed))  # of a normal sample's skew; twice it for the tails
         if abs(skew) > max(0.5, _CLEAR * error):

@@ -20,9 +20,7 @@ def number(value: float) -> str:
 
 def target_title(model: Model) -> str:
     """What the model's rule predicts."""
-    if model.outcome.log_shift is None:
-        return model.target
-    return f"log({'1 + ' if model.outcome.log_shift else ''}{model.target})"
+    return model.outcome.title
 
 
 def effects(model: Model) -> pd.DataFrame:
