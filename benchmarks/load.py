@@ -1,4 +1,4 @@
-"""A class on one small server: `python -m benchmarks.load`. It talks only to a server of its own."""
+"""A class on one small server: `python -m benchmarks.load`. It starts its own server."""
 
 import asyncio
 import random

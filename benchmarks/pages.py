@@ -23,7 +23,8 @@ TIMER = """() => {
                 ? resolve((performance.now() - began) / 1000) : requestAnimationFrame(look);
             look();
         };
-        for (const event of ['keydown', 'click']) addEventListener(event, start, {once: true, capture: true});
+        for (const event of ['keydown', 'click'])
+            addEventListener(event, start, {once: true, capture: true});
     });
 }"""
 

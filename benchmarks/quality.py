@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 import featsel_core as fs
-from benchmarks import planted, shapes
+from benchmarks import planted, problems
 from featsel_core.compare.holdout import score_on
 
 FIRST_SEED = 1000
@@ -61,10 +61,10 @@ def other_shapes(seeds, only):
     """The same on problems of other shapes."""
 
     def problem(name, seed):
-        frame, _, useful, options = shapes.draw(name, seed)
+        frame, _, useful, options = problems.draw(name, seed)
         return fs.Dataset(frame, "y", **options), useful
 
-    _report_f1(problem, _among(shapes.NAMES, only), seeds or _seeds(10))
+    _report_f1(problem, _among(problems.NAMES, only), seeds or _seeds(10))
 
 
 def noise(seeds, only):
@@ -80,7 +80,7 @@ def honesty(seeds, only):
     sources, rows = [one for one in CALIBRATION if not only or one[0] in only], []
     for seed in seeds or _seeds(50):
         name, size = sources[seed % len(sources)]
-        frame, fresh, _, _ = shapes.draw(name, seed, FRESH_ROWS, size)
+        frame, fresh, _, _ = problems.draw(name, seed, FRESH_ROWS, size)
         data = fs.Dataset(frame, "y")
         answer = fs.compare(data)
         real = score_on(data, answer.recommended, fresh, answer.metric, answer.model).score

@@ -1,129 +1,198 @@
-"""Problems of other shapes than those in `planted`, from sources that can give any number of rows.
+"""Every method on eight shapes of table, beside its fastest peer, and how its cost grows.
 
-    frame, fresh, truth, options = draw("near_copies", seed=0, fresh_rows=10_000)
+    python -m benchmarks.shapes [WORD...]
 
-The target is "y", and `options` are for Dataset.
+A word picks the methods, or the shapes, whose names hold it; "growth" counts as a shape.
 """
 
-import numpy as np
-import pandas as pd
+import sys
+from functools import cache
+from math import log
 
-from benchmarks.planted import coin, correlated_normal, disguise
-
-GROUP_ROWS = 20
-
-
-def multiclass(rng, rows):
-    """Four classes; some columns tell only one of them apart."""
-    x = correlated_normal(rng, rows, 30, 0.4)
-    pulls = [1.2 * x[:, 0] + x[:, 6], x[:, 12] - x[:, 0], 1.2 * x[:, 18], 0.8 * x[:, 24]]
-    return x, (np.column_stack(pulls) + rng.gumbel(size=(rows, 4))).argmax(axis=1), range(0, 30, 6)
-
-
-def imbalanced(rng, rows):
-    """A class that one row in thirty has."""
-    x = correlated_normal(rng, rows, 30, 0.3)
-    return x, coin(rng, x[:, [0, 8, 16, 24]] @ [1.2, -1, 0.8, 0.7] - 4.7), [0, 8, 16, 24]
-
-
-def heavy_tails(rng, rows):
-    """Skewed columns, and errors with no finite variance."""
-    x = np.exp(correlated_normal(rng, rows, 30, 0.3))
-    y = x[:, 0] - 0.8 * x[:, 8] + 2 * np.log(x[:, 16]) + 0.6 * x[:, 24] + rng.standard_t(2, rows)
-    return x, y, [0, 8, 16, 24]
-
-
-def skewed_target(rng, rows):
-    """Effects that multiply, as on prices."""
-    x = correlated_normal(rng, rows, 30, 0.3)
-    y = np.exp(x[:, ::6] @ [0.8, -0.6, 0.5, 0.4, -0.3] + 0.6 * rng.standard_normal(rows))
-    return x, y, range(0, 30, 6)
-
-
-def many_weak(rng, rows):
-    """Twenty-five small effects among 100 columns."""
-    x = correlated_normal(rng, rows, 100, 0.2)
-    return x, x[:, ::4] @ np.resize([0.15, -0.15], 25) + rng.standard_normal(rows), range(0, 100, 4)
-
-
-def near_copies(rng, rows):
-    """Each useful column has two noisy copies, which correlate with it by 0.96."""
-    x = rng.standard_normal((rows, 30))
-    x[:, 4:12] = np.tile(x[:, :4], 2) + 0.3 * x[:, 4:12]
-    y = 1.5 * x[:, 0] - x[:, 1] + x[:, 2] + 1.5 * np.abs(x[:, 3]) + rng.standard_normal(rows)
-    return x, y, range(4)
-
-
-def products(rng, rows):
-    """Two pairs of columns, none of which matters alone."""
-    x = rng.standard_normal((rows, 25))
-    return x, x[:, 0] * x[:, 1] + x[:, 2] * np.sign(x[:, 3]) + rng.standard_normal(rows), range(4)
-
-
-def lines_and_a_curve(rng, rows):
-    """Strong and faint straight lines, which trees fit badly, and a U, which a line cannot."""
-    x = correlated_normal(rng, rows, 40, 0.3)
-    y = x[:, :30:5] @ [2, -2, 1.5, 1, -0.3, 0.25] + 0.4 * x[:, 35] ** 2
-    return x, y + 1.2 * rng.standard_normal(rows), [*range(0, 30, 5), 35]
-
-
-def ring(rng, rows):
-    """A class that lies within a sphere."""
-    x = rng.standard_normal((rows, 25))
-    return x, coin(rng, 3.5 - 1.5 * (x[:, :3] ** 2).sum(axis=1)), range(3)
-
-
-def few_rows(rng, rows):
-    x = correlated_normal(rng, rows, 12, 0.3)
-    return x, x[:, ::4] @ [1.5, -1, 0.8] + rng.standard_normal(rows), [0, 4, 8]
-
-
-def groups(rng, rows):
-    """Ten columns are the same throughout a group, as is much of the error."""
-    group = np.arange(rows) // GROUP_ROWS
-    x = rng.standard_normal((rows, 20))
-    x[:, 10:] = rng.standard_normal((group[-1] + 1, 10))[group]
-    shared = rng.standard_normal(group[-1] + 1)[group]
-    y = x[:, 0] - 0.7 * x[:, 1] + 1.2 * x[:, 10] + shared + rng.standard_normal(rows)
-    return x, y, [0, 1, 10]
-
-
-def time(rng, rows):
-    """Every column, and the error, drifts slowly."""
-    drifting = correlated_normal(rng, 21, rows, 0.9).T
-    x = drifting[:, :20]
-    return x, x[:, :3] @ [1.5, -1, 0.8] + drifting[:, 20], range(3)
-
-
-def no_signal(rng, rows):
-    return rng.standard_normal((rows, 20)), rng.standard_normal(rows), []
-
+import featsel_core as fs
+from benchmarks.measure import Run, run_ours, run_peer
+from benchmarks.peers import PEERS
+from benchmarks.race import PeerMissing, timed
+from benchmarks.tables import table
 
 SHAPES = {
-    multiclass: 1000,
-    imbalanced: 3000,
-    heavy_tails: 1000,
-    skewed_target: 1000,
-    many_weak: 1000,
-    near_copies: 1000,
-    products: 1000,
-    lines_and_a_curve: 1000,
-    ring: 1000,
-    few_rows: 80,
-    groups: 1200,
-    time: 1200,
-    no_signal: 500,
+    "150 x 4": (150, 4, 3),
+    "5,000 x 40": (5000, 40),
+    "100,000 x 100": (100_000, 100),
+    "1,000,000 x 20": (1_000_000, 20),
+    "100 x 20,000": (100, 20_000),
+    "ten classes": (5000, 40, 10),
+    "categories": (5000, 40, 0, 0.8),
+    "gaps": (5000, 40, 0, 0.0, 0.2),
 }
-NAMES = {shape.__name__: shape for shape in SHAPES}
+LONG = ["100,000 x 100", "1,000,000 x 20"]
+NOTICEABLE_SECONDS, NOTICEABLE_BYTES = 0.1, 5e6
+
+GROWTH, GROWTH_COLUMNS = "growth", 10
+COSTS = {
+    "n p": lambda n, p: n * p,
+    "n p²": lambda n, p: n * p**2,
+    "n p log n": lambda n, p: n * p * log(n),
+    "n^1.8 p": lambda n, p: n**1.8 * p,
+    "n² p": lambda n, p: n**2 * p,
+}
+# The rows to start from, few enough that ten times as many are not sampled, and the cost's bound.
+STATED = {
+    "Variance": (50_000, "n p"),
+    "Correlation": (50_000, "n p"),
+    "ChiSquare": (50_000, "n p log n"),
+    "MutualInformation": (5000, "n p log n"),
+    "MIC": (500, "n^1.8 p"),
+    "MRMR": (50_000, "n p²"),
+    "ReliefF": (500, "n² p"),
+    "RFE": (50_000, "n p²"),
+    "Stepwise": (50_000, "n p²"),
+    "BestSubset": (50_000, "n p²"),
+    "ForestElimination": (500, "n p log n"),
+    "Boruta": (500, "n p log n"),
+    "Lasso": (50_000, "n p²"),
+    "Ridge": (50_000, "n p²"),
+    "ElasticNet": (50_000, "n p²"),
+    "DecisionTree": (5000, "n p log n"),
+    "RandomForest": (2000, "n p log n"),
+    "XGBoost": (2000, "n p"),
+}
+
+frame_of = cache(table)
 
 
-def draw(name, seed, fresh_rows=0, rows=None) -> tuple[pd.DataFrame, pd.DataFrame, set[str], dict]:
-    rng, shape = np.random.default_rng(seed), NAMES[name]
-    rows = rows or SHAPES[shape]
-    x, y, useful = shape(rng, rows + fresh_rows)
-    frame, _, truth = disguise(rng, x, y, "", useful)
-    options = {}
-    if shape in (groups, time):
-        frame[name] = frame.index // (GROUP_ROWS if shape is groups else 1)
-        options[name] = name
-    return frame[:rows], frame[rows:], truth, options
+def start_table(title, *headings) -> None:
+    print(f"\n{title}\n")
+    print_row("Method", *headings)
+    print("|---" * (len(headings) + 1) + "|")
+
+
+def print_row(*cells) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def marked(text, missed) -> str:
+    return f"**{text}**" if missed else text
+
+
+def against_peer(name, frame, ours: Run) -> str:
+    limit = max(ours.seconds + min(ours.seconds, 1.5), NOTICEABLE_SECONDS)
+    peer, sample = run_peer(name, frame, ours, limit), "†" if ours.sample else ""
+    if isinstance(peer, Exception):
+        print(f"{PEERS[name].name}: {peer!r}", file=sys.stderr)
+        return "no peer" if isinstance(peer, PeerMissing) else "peer failed"
+    if peer is None:
+        return f">{limit / ours.seconds:.1f}{sample}"
+    return marked(f"{peer / ours.seconds:.2f}{sample}", NOTICEABLE_SECONDS < peer < ours.seconds)
+
+
+def race(names, shapes) -> dict[tuple[str, str], Run]:
+    start_table(
+        "The peer's time over ours. >: the peer was stopped there. †: both used our sample of the "
+        "rows. Bold: we are slower than a peer that takes over 0.1 s.",
+        "Peer",
+        *shapes,
+    )
+    runs = {}
+    for name in names:
+        cells = []
+        for shape in shapes:
+            frame = frame_of(*SHAPES[shape])
+            try:
+                runs[name, shape] = run_ours(fs.METHODS[name](), frame)
+            except fs.DataError:
+                cells.append("refuses")
+            else:
+                cells.append(against_peer(name, frame, runs[name, shape]))
+        print_row(name, PEERS[name].name, *cells)
+    return runs
+
+
+def print_runs(title, cell, runs, names, shapes) -> None:
+    start_table(title, *shapes)
+    for name in names:
+        cells = (cell(runs[name, s], s) if (name, s) in runs else "refuses" for s in shapes)
+        print_row(name, *cells)
+
+
+def seconds(run, _) -> str:
+    return f"{run.seconds:.2g}" if run.seconds < 10 else f"{run.seconds:.0f}"
+
+
+def memory(run, shape) -> str:
+    ratio = run.peak / frame_of(*SHAPES[shape]).memory_usage(deep=True).sum()
+    return marked(f"{ratio:.1f}", ratio > 5 and run.peak > NOTICEABLE_BYTES)
+
+
+def estimate(run, _) -> str:
+    missed = not 0.5 <= run.estimate <= 2
+    noticeable = run.seconds * max(run.estimate, 1) > 5 * NOTICEABLE_SECONDS
+    return marked(f"{run.estimate:.2f}", missed and noticeable)
+
+
+def silence(run, _) -> str:
+    return marked(f"{run.silence:.2f}", run.silence > 1)
+
+
+def passes(run, shape) -> str:
+    return f"{run.seconds / one_pass(shape):,.0f}" + ("†" if run.sample else "")
+
+
+@cache
+def one_pass(shape) -> float:
+    return timed(lambda cells: cells.sum(), frame_of(*SHAPES[shape]).to_numpy()).seconds
+
+
+REPORTS = {
+    "Our seconds, from the DataFrame to the result.": seconds,
+    "Our peak memory with fitted trees, over the table's size. Bold: over 5, and 5 MB.": memory,
+    "Our estimate over the time taken. Bold: off by over 2x, and over half a second.": estimate,
+    "The most seconds between two progress reports. Bold: over 1.": silence,
+}
+
+
+def growth(names) -> None:
+    start_table(
+        f"Growth from n rows and {GROWTH_COLUMNS} columns: time (the stated bound), and memory.",
+        "Stated cost",
+        "n",
+        "Time, 10 n",
+        "Time, 10 p",
+        "Memory, 10 n",
+        "Memory, 10 p",
+    )
+    for name in names:
+        rows, stated = STATED[name]
+        sizes = [(rows, GROWTH_COLUMNS), (10 * rows, GROWTH_COLUMNS), (rows, 10 * GROWTH_COLUMNS)]
+        base, *grown = (run_ours(fs.METHODS[name](), frame_of(*size)) for size in sizes)
+        times, memories = [], []
+        for size, run in zip(sizes[1:], grown, strict=True):
+            factor = run.seconds / base.seconds
+            bound = COSTS[stated](*size) / COSTS[stated](*sizes[0])
+            times.append(marked(f"{factor:.1f}x ({bound:.0f}x)", factor > 1.5 * bound))
+            memories.append(f"{run.peak / base.peak:.1f}x")
+        print_row(name, stated, f"{rows:,}", *times, *memories)
+
+
+def picked(names, words) -> list[str]:
+    return [name for name in names if any(word.lower() in name.lower() for word in words)] or names
+
+
+def main(words) -> None:
+    names, sections = picked(list(fs.METHODS), words), picked([*SHAPES, GROWTH], words)
+    for name in names:  # loads the libraries and the compiled kernels
+        for classes in (0, 3):
+            fs.METHODS[name]().run(fs.Dataset(table(100, 4, classes, 0.5, 0.1), "y"))
+    if shapes := [shape for shape in sections if shape != GROWTH]:
+        runs = race(names, shapes)
+        for title, cell in REPORTS.items():
+            print_runs(title, cell, runs, names, shapes)
+        if long := [shape for shape in shapes if shape in LONG]:
+            title = "Our time in passes over the data; one pass is the sum of all the cells."
+            print_runs(title, passes, runs, names, long)
+    if GROWTH in sections:
+        growth(names)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import featsel_core as fs
-from benchmarks import shapes
+from benchmarks import problems
 from featsel_core import work
 from featsel_core.charts.comparison import comparison_charts
 from featsel_core.compare import judges, narrowing
@@ -210,7 +210,7 @@ def test_bad_arguments_are_refused_with_a_remedy(arguments, message):
     "shape", ["products", "near_copies", "lines_and_a_curve", "skewed_target", "groups", "time"]
 )
 def test_the_recommendation_finds_planted_columns(shape):
-    frame, _, useful, options = shapes.draw(shape, seed=0)
+    frame, _, useful, options = problems.draw(shape, seed=0)
     data = fs.Dataset(frame, "y", **options)
     with work.running():
         selections = [method.run(data) for method in default_methods(data).values()]
