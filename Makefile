@@ -7,7 +7,7 @@ run: .venv/compiled
 	$(BIN)/featsel
 
 test: .venv/compiled .venv/with-test
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/with-test
 	$(BIN)/ruff check .

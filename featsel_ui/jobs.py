@@ -30,7 +30,7 @@ class _Shelf:
         self.size, self.jobs, self.lock = size, dict[Hashable, Job](), threading.Lock()
 
     def job(self, key: Hashable, new: Job) -> Job:
-        """The job under `key`, now watched by `new`'s visitor; `new` is started if there is none."""
+        """The job under `key`, now watched by `new`'s visitor; if there is none, `new` starts."""
         with self.lock:
             found = self.jobs.pop(key, new)
             failed_another = found.error and new.visitor not in found.watchers

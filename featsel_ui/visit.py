@@ -26,15 +26,17 @@ def release_upload(file_id: str) -> None:
 
 def _close_soon(session_id: str) -> None:
     """Streamlit would hold a closed tab's session until later visitors push it out."""
+    loop = asyncio._get_running_loop()
+    if loop is None or not runtime.exists():
+        return
+    server = runtime.get_instance()
 
     def close() -> None:
         if not server.is_active_session(session_id):
             server.close_session(session_id)
             loop.call_later(1, gc.collect)
 
-    if runtime.exists() and (loop := asyncio._get_running_loop()):
-        server = runtime.get_instance()
-        loop.call_later(GRACE_SECONDS, close)
+    loop.call_later(GRACE_SECONDS, close)
 
 
 @st.cache_resource(scope="session", on_release=_close_soon, show_spinner=False)
