@@ -52,7 +52,7 @@ class Design:
             self._mark(terms[:, term], term)
         terms -= self.mean
         terms /= self.scale
-        for term in np.flatnonzero(np.isnan(terms.sum(axis=0))):
+        for term in np.flatnonzero(np.isnan(terms.sum(axis=0))).tolist():
             np.putmask(terms[:, term], np.isnan(terms[:, term]), 0.0)
         return terms
 
