@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from featsel_core.compare.answer import Comparison
 from featsel_core.compare.holdout import score_on
@@ -20,12 +21,19 @@ from featsel_ui import jobs, session, show
 
 
 def of_selection(result: Selection, data: Dataset, charts: Mapping[str, Sequence[Any]]) -> None:
-    _downloads(result, result.table, result.selected, data, charts)
+    with st.container(horizontal=True, gap="xsmall"):
+        _offer_report(result, data, charts)
+        _offer_files(result, result.table, result.selected, data)
     _test_file(result.selected, data, {})
 
 
-def of_comparison(answer: Comparison, data: Dataset) -> None:
-    _downloads(answer, answer.features, answer.recommended, data, {})
+def of_comparison(answer: Comparison, data: Dataset, top: DeltaGenerator) -> None:
+    """The report, which most visitors come for, is offered at the `top` of this long page."""
+    with top:
+        st.space("stretch")
+        _offer_report(answer, data, {})
+    with st.container(horizontal=True, gap="xsmall"):
+        _offer_files(answer, answer.features, answer.recommended, data)
     _test_file(
         answer.recommended,
         data,
@@ -33,25 +41,26 @@ def of_comparison(answer: Comparison, data: Dataset) -> None:
     )
 
 
-def _downloads(
-    result: Selection | Comparison,
-    table: pd.DataFrame,
-    kept: list[str],
-    data: Dataset,
-    charts: Mapping[str, Sequence[Any]],
+def _offer_report(
+    result: Selection | Comparison, data: Dataset, charts: Mapping[str, Sequence[Any]]
 ) -> None:
-    source, read = session.source(), session.table()
-    with st.container(horizontal=True, gap="xsmall"):
-        show.download(
-            "Report",
-            lambda: report(result, data, source, charts=charts, notices=read.notices),
-            "report.html",
-            type="primary",
-            help="One file with the answer, charts, notes and settings. It opens offline.",
-        )
-        _offer_cut("Kept columns", "kept-columns", read.originals, data, kept)
-        show.downloads("Ranking", lambda: ranking(table), "ranking")
-        show.download("Python script", lambda: script(result, data, source), "selection.py")
+    source, notices = session.source(), session.table().notices
+    show.download(
+        "Report",
+        lambda: report(result, data, source, charts=charts, notices=notices),
+        "report.html",
+        type="primary",
+        help="One file with the answer, charts, notes and settings. It opens offline.",
+    )
+
+
+def _offer_files(
+    result: Selection | Comparison, table: pd.DataFrame, kept: list[str], data: Dataset
+) -> None:
+    source = session.source()
+    _offer_cut("Kept columns", "kept-columns", session.table().originals, data, kept)
+    show.downloads("Ranking", lambda: ranking(table), "ranking")
+    show.download("Python script", lambda: script(result, data, source), "selection.py")
 
 
 def _offer_cut(label: str, stem: str, frame: pd.DataFrame, data: Dataset, kept: list[str]) -> None:

@@ -137,12 +137,9 @@ def grid_chart(answer: Comparison) -> go.Figure:
     )
     cells = go.Heatmap(
         z=picks.to_numpy(int),
-        text=ranks.astype("string").fillna("").to_numpy(),
-        texttemplate="%{text}",
-        textfont={"size": 12, "color": "black"},
         zmin=0,
         zmax=1,
-        colorscale=[[0, style.DROPPED], [1, style.KEPT]],
+        colorscale=[[0, style.EMPTY], style.RISING[-1]],
         showscale=False,
         xgap=3,
         ygap=3,
@@ -150,13 +147,13 @@ def grid_chart(answer: Comparison) -> go.Figure:
     )
     some = len(top) < len(answer.features)
     return style.figure(
-        [cells],
+        [cells, style.cell_texts(ranks.astype("string").fillna(""))],
         x="Rank by method (blue is kept)",
         y=f"Top {len(top)} of {len(answer.features):,} columns" if some else "Column",
-        xaxis=style.name_axis(
+        xaxis=style.cell_axis(
             ranks.columns, side="top", ticktext=[_wrapped(name, 12) for name in ranks]
         ),
-        yaxis=style.name_axis(top.index, autorange="reversed"),
+        yaxis=style.cell_axis(top.index, down=True),
         height=style.bars_height(len(top)) + 60,
     )
 

@@ -6,6 +6,7 @@ import streamlit as st
 from featsel_core.charts.comparison import grid_chart, size_chart
 from featsel_core.compare.answer import Comparison
 from featsel_core.compare.metrics import METRICS
+from featsel_core.headings import METHODS
 from featsel_ui import controls, show
 
 HOW_IT_WORKS = r"""
@@ -35,19 +36,6 @@ $$1 - \frac{\frac1p \sum_j s_j^2}{\frac{\bar k}{p}\left(1 - \frac{\bar k}{p}\rig
 - Of two columns that say the same, one is kept and the other is called redundant. Either would do.
 - A column that predicts the target need not cause it.
 """
-
-_HEADINGS = {
-    "method": ("Method", None),
-    "family": ("Family", None),
-    "kept": ("Kept", "How many columns it keeps on all the rows."),
-    "score": ("Honest", "With the recommendation's model, on rows that took no part in choosing."),
-    "margin": ("±", "The range that holds about 19 times in 20."),
-    "flattering": ("Flattering", "Selecting on all rows, and only then validating."),
-    "linear": ("Linear", "The honest score with a linear model."),
-    "trees": ("Trees", "The honest score with a random forest."),
-    "stability": ("Stability", "1: the same picks in every rerun. 0: no better than chance."),
-    "note": ("Why it took no part", None),
-}
 
 
 def draw(answer: Comparison) -> None:
@@ -101,13 +89,4 @@ def _grid(answer: Comparison) -> None:
 
 def _table(methods: pd.DataFrame) -> None:
     table = methods.replace({"note": {"": None}}).dropna(axis="columns", how="all")
-    headings = {
-        name: st.column_config.Column(to, help=why) for name, (to, why) in _HEADINGS.items()
-    }
-    for name, largest in table.select_dtypes("float").abs().max().items():
-        title, why = _HEADINGS[name]
-        number = "%,.0f" if largest >= 1000 else "%.3f" if largest >= 0.005 else "%.2g"
-        headings[name] = st.column_config.NumberColumn(title, help=why, format=number)
-    show.table(
-        table.reset_index(), hide_index=True, column_config=headings, alt="The methods' scores"
-    )
+    show.table(table.reset_index(), METHODS, digits=3, hide_index=True, alt="The methods' scores")

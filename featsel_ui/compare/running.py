@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from featsel_core.compare import MOST_ROWS, compare, cost
 from featsel_core.compare.answer import Comparison
@@ -18,9 +19,9 @@ from featsel_ui.compare import detail
 ASK_FIRST_SECONDS = 90
 
 
-def comparison(data: Dataset) -> Comparison | None:
+def comparison(data: Dataset, bar: DeltaGenerator) -> Comparison | None:
     """The answer for the settings on show, or None while it is on its way."""
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with bar:
         metric, focus = _reading(data)
         with st.popover("Methods", icon=":material/tune:"):
             methods, rows = _panel(data), _rows(data)

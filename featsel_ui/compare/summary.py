@@ -4,6 +4,7 @@ import streamlit as st
 
 from featsel_core.charts.comparison import effect_chart, importance_chart
 from featsel_core.compare.answer import Comparison
+from featsel_core.headings import Heading
 from featsel_ui import controls, show
 
 TOLD = 5  # the leading columns that are put into words
@@ -26,7 +27,7 @@ def _leaders(answer: Comparison) -> None:
     words, picture = st.columns([3, 2], gap="large")
     for place, name in enumerate(answer.recommended[:TOLD], start=1):
         with words.container(gap=None):
-            st.container(key=f"lead-column-{place}").text(f"{place}. {name}")  # see show.STYLE
+            show.lead(f"{place}. {name}")
             st.text(answer.effects[name].sentence)
             show.aside(answer.features.at[name, "evidence"])
     with picture:
@@ -55,12 +56,8 @@ def _effect(answer: Comparison) -> None:
 def _verdicts(answer: Comparison) -> None:
     st.subheader("A verdict on every column", anchor=False)
     table = answer.features.sort_values("rank")[["verdict", "evidence"]].reset_index()
-    headings = {
-        "column": st.column_config.TextColumn("Column"),
-        "verdict": st.column_config.TextColumn("Verdict"),
-        "evidence": st.column_config.TextColumn("Why"),
-    }
-    show.table(table, hide_index=True, column_config=headings, alt="The verdict on each column")
+    headings = {"evidence": Heading("Why")}
+    show.table(table, headings, hide_index=True, alt="The verdict on each column")
     show.aside(
         "Keep: predictions are worse without it. Redundant: it adds too little to a kept column "
         "that it overlaps, where 100% would be a copy. No evidence: nothing shows that it helps. "
