@@ -27,7 +27,7 @@ class Visitor:
         await self.socket.close()
 
     async def open(self, page, wait=True, **settings):
-        self.page, self.query = page, urlencode(settings) or self.query
+        self.page, self.page_hash, self.query = page, "", urlencode(settings) or self.query
         return await self.act(wait=wait)
 
     async def act(self, widget=None, wait=True):
@@ -85,6 +85,7 @@ class Visitor:
         message = BackMsg()
         state = message.rerun_script
         state.page_name, state.query_string = self.page, self.query
+        state.page_script_hash = self.page_hash
         state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
         state.widget_states.widgets.extend([widget] if widget else [])
         await self.socket.send(message.SerializeToString())
@@ -100,6 +101,8 @@ class Visitor:
             self.id, self._drawn, self._asked = reply.new_session.initialize.session_id, [], None
         elif kind == "script_finished" and reply.script_finished == reply.FINISHED_SUCCESSFULLY:
             self.elements, self.poll = self._drawn, self._asked
+        elif kind == "navigation":
+            self.page_hash = reply.navigation.page_script_hash
         elif kind == "auto_rerun":
             self._asked = reply.auto_rerun
         elif kind == "page_info_changed":
