@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Hashable
@@ -79,6 +80,13 @@ def publish(partial: Any) -> None:
     _current.get().partial = partial
 
 
+def _give_way() -> None:
+    """Let pages and light jobs go before this thread and those that it starts."""
+    sys.setswitchinterval(0.0005)  # a page waits this long each time that it asks for the GIL
+    if sys.platform == "linux":  # elsewhere this would slow the whole process
+        os.nice(10)
+
+
 class Scheduler:
     """Light jobs start at once. Heavy ones take turns, a visitor with none running going first."""
 
@@ -127,6 +135,8 @@ class Scheduler:
     def _start(self, job: Job) -> None:
         def run() -> None:
             try:
+                if job.heavy:
+                    _give_way()
                 job.run()
             finally:
                 self._end(job)

@@ -141,10 +141,16 @@ def downloads(
 
 def how_it_works(markdown: str) -> None:
     """The end of a page: the explanation, and the meaning of each term that was shown above."""
-    with st.expander("How it works", icon=":material/school:"):
-        st.markdown(markdown)
+    _folded("How it works", ":material/school:", markdown)
     if meanings := _meanings(" ".join(st.session_state["words_shown"])):
-        st.expander("What the words mean", icon=":material/dictionary:").markdown(meanings)
+        _folded("What the words mean", ":material/dictionary:", meanings)
+
+
+def _folded(title: str, icon: str, markdown: str) -> None:
+    """Sent only while it is open: the browser would typeset the formulas even when it is not."""
+    fold = st.expander(title, icon=icon, key=f"fold.{title}", on_change="rerun")
+    if fold.open:
+        fold.markdown(markdown)
 
 
 def _noted(text: str) -> str:

@@ -16,14 +16,15 @@ from featsel_core.filters.correlation import Correlation
 from featsel_core.lessons.lesson import Demonstration, Lesson, made_up
 from featsel_core.messages import counted
 from featsel_core.options import option
-from featsel_core.wrappers.rfe import RFE
+from featsel_core.wrappers.forest_elimination import ForestElimination
 
 NEEDED = ["line", "curve", "pair A", "pair B"]
+TREES = 50  # few, so that a slider answers at once
 METHODS = {
     "Filter: correlation": Correlation(),
     "Embedded: lasso": Lasso(),
-    "Embedded: forest": RandomForest(),
-    "Wrapper: RFE on trees": RFE(model="xgboost"),
+    "Embedded: forest": RandomForest(trees=TREES),
+    "Wrapper: forest elimination": ForestElimination(trees=TREES, rule="one_se"),
 }
 
 

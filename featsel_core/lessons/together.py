@@ -11,7 +11,7 @@ from featsel_core.filters.mutual_information import MutualInformation
 from featsel_core.lessons.lesson import Demonstration, Lesson, made_up
 from featsel_core.messages import listed
 from featsel_core.options import option
-from featsel_core.wrappers.rfe import RFE
+from featsel_core.wrappers.forest_elimination import ForestElimination
 
 ROWS = 800
 NEEDED = ["pair A", "pair B", "solo"]
@@ -38,8 +38,8 @@ repeats and ReliefF sees pairs.
     blur: float = option(0.7, "Blur of the echoes", span=(0.1, 3.0))
 
     @property
-    def method(self) -> RFE:
-        return RFE(model="xgboost")
+    def method(self) -> ForestElimination:
+        return ForestElimination(trees=50)
 
     def dataset(self) -> Dataset:
         rng = np.random.default_rng(0)
