@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench minepy
+.PHONY: run test lint bench minepy screenshots
 
 run: .venv/compiled
 	$(BIN)/featsel
@@ -17,6 +17,9 @@ lint: .venv/with-test
 
 bench: .venv/compiled .venv/with-bench
 	$(BIN)/python -m benchmarks $(ARGS)
+
+screenshots: .venv/compiled .venv/with-test
+	$(BIN)/python -m docs.screenshots
 
 # minepy does not install on our Pythons, so it gets an older one of its own.
 minepy:

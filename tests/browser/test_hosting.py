@@ -62,6 +62,13 @@ def test_settings_saved_as_a_file_bring_back_the_page_and_its_answer(app):
     assert app.answer == before
 
 
+def test_settings_of_format_version_1_open_whole(app):
+    app.open().click("Share")
+    app.upload(driver.ROOT / "tests/ui/settings-version-1.json", key="settings_file")
+    assert "Stepwise keeps 3 of 12 columns: age, lstat and rm." in app.answer
+    assert "damaged" not in app.text
+
+
 def test_a_damaged_link_falls_back_to_defaults_and_says_so(app):
     default = app.open("wrapper", sample="iris").answer
     app.open("wrapper", {"sample": "iris", "wrapper": "Nope", "cut.RFE.top": "[3"})
