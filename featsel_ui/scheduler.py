@@ -16,6 +16,7 @@ from featsel_core.work import Cancelled, running
 HEAVY_AT_ONCE = int(os.environ.get("FEATSEL_JOBS", 2))
 DEADLINE_SECONDS = float(os.environ.get("FEATSEL_DEADLINE_SECONDS", 900))
 HEAVY_SECONDS = 1.5  # a job expected to take less does not queue
+PAUSE_SECONDS, STINT_SECONDS = 0.06, 0.02  # a heavy job's rest and work while a light one runs
 
 _current: ContextVar["Job"] = ContextVar("current")
 
@@ -46,11 +47,17 @@ class Job:
         total = trust * elapsed / max(self.done, 1e-9) + (1 - trust) * max(self.seconds, elapsed)
         return total * (1 - self.done)
 
-    def run(self) -> None:
+    def run(self, pause: Callable[[], object]) -> None:
+        """`pause` is called with every report of progress."""
+
+        def listener(done: float) -> None:
+            self._advance(done)
+            pause()
+
         assert self.work
         _current.set(self)
         try:
-            with running(self._advance):
+            with running(listener):
                 self.value = self.work()
         except Cancelled:
             self.error = "Cancelled."
@@ -95,6 +102,7 @@ class Scheduler:
         self._lock = threading.RLock()
         self._waiting: list[Job] = []
         self._running: list[Job] = []
+        self._light: list[Job] = []
 
     def submit(self, job: Job) -> None:
         with self._lock:
@@ -102,6 +110,7 @@ class Scheduler:
                 self._waiting.append(job)
                 self._start_next()
             else:
+                self._light.append(job)
                 self._start(job)
 
     def place(self, job: Job) -> int:
@@ -133,11 +142,20 @@ class Scheduler:
             self._start(job)
 
     def _start(self, job: Job) -> None:
+        rested = time.monotonic()
+
+        def pause() -> None:
+            """A low priority alone is not enough, since it does not reach the GIL."""
+            nonlocal rested
+            if job.heavy and self._light and time.monotonic() - rested > STINT_SECONDS:
+                time.sleep(PAUSE_SECONDS)
+                rested = time.monotonic()
+
         def run() -> None:
             try:
                 if job.heavy:
                     _give_way()
-                job.run()
+                job.run(pause)
             finally:
                 self._end(job)
 
@@ -147,7 +165,7 @@ class Scheduler:
     def _end(self, job: Job) -> None:
         with self._lock:
             job.work = job.partial = None
-            for jobs in (self._waiting, self._running):
+            for jobs in (self._waiting, self._running, self._light):
                 if job in jobs:
                     jobs.remove(job)
             job.ended.set()
