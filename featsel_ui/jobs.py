@@ -94,7 +94,7 @@ def result(
     if data and (megabytes := COPIES_OF_TABLE * data.x.nbytes / 1e6) > MEMORY_MEGABYTES:
         show.problem(
             f"This would need about {megabytes:,.0f} MB, and this server allows "
-            f"{MEMORY_MEGABYTES:,.0f} MB. Leave out some columns or keep a segment of the rows."
+            f"{MEMORY_MEGABYTES:,g} MB. Leave out some columns or keep a segment of the rows."
         )
         return None
     if key in visitor.cancelled:

@@ -120,3 +120,13 @@ def test_behind_nginx_under_a_sub_path(browser, behind_nginx):
     assert "12,000 rows" in app.text
     assert app.download("CSV", menu="Ranking").count(b"\n") == 31
     app.page.context.close()
+
+
+def test_a_job_that_would_not_fit_is_refused_and_a_heavy_one_shows_its_place(browser):
+    with server(FEATSEL_JOB_MEGABYTES="0.5", FEATSEL_JOBS="0") as address:
+        app = App(browser, address).open("filter", sample="breast_cancer")
+        assert "this server allows" in app.text
+        app.page.goto(f"{address}/compare")
+        expect(app.page.get_by_text("number 1 in the queue")).to_be_visible()
+        assert "was cancelled" in app.click("Cancel").text
+        app.page.context.close()
