@@ -1,15 +1,26 @@
 import os
+import shutil
 
 import pytest
 
 from tests.browser import driver
 
 
+def require(program, reason):
+    if not program:
+        stop = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
+        stop(reason)
+    return program
+
+
+@pytest.fixture(scope="session")
+def nginx():
+    return require(shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin"), "needs nginx")
+
+
 @pytest.fixture(scope="session")
 def browser():
-    if not driver.CHROMIUM:
-        stop = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
-        stop("needs Chromium on PATH, or its path in CHROMIUM")
+    require(driver.CHROMIUM, "needs Chromium on PATH, or its path in CHROMIUM")
     with driver.chromium() as browser:
         yield browser
 

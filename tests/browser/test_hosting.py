@@ -1,7 +1,6 @@
 """The dashboard as others run it: from a wheel, behind nginx, and by links."""
 
 import json
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -93,10 +92,7 @@ def test_the_command_from_a_wheel_opens_a_file_from_any_folder(browser, tmp_path
 
 
 @pytest.fixture
-def behind_nginx(tmp_path):
-    nginx = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
-    if not nginx:
-        pytest.skip("needs nginx")
+def behind_nginx(nginx, tmp_path):
     with server(base="lab") as address:
         port, inner = driver.free_port(), address.split(":")[2].split("/")[0]
         location = (driver.ROOT / "docs/nginx.conf").read_text().replace("8501", inner)
