@@ -56,7 +56,7 @@ RANKING: Headings = {
 METHODS: Headings = {
     "kept": Heading("Kept", "How many columns it keeps on all the rows."),
     "score": Heading("Honest", "Its score on rows that took no part in choosing."),
-    "margin": Heading("±", "The range that holds about 19 times in 20."),
+    "margin": Heading("±", "The margin of error, meant to hold 19 times in 20."),
     "flattering": Heading("Flattering", "Selecting on all rows, and only then validating."),
     "linear": Heading("Linear", "The honest score with a linear model."),
     "trees": Heading("Trees", "The honest score with a random forest."),

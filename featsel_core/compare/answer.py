@@ -160,7 +160,7 @@ class Comparison:
         doubt = " It is too near guessing to be sure of: take these columns as leads to check."
         return (
             f"{metric.heading} is {meaning}. It was measured on rows that took no "
-            "part in choosing the columns, and ± is the range that holds about 19 times in 20."
+            "part in choosing the columns. ± is a margin of error, meant to hold 19 times in 20."
             + ("" if self._beats_guessing(self.score, self.margin) else doubt)
         )
 
