@@ -9,18 +9,18 @@ import numpy as np
 from featsel_core.arrays import Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.embedded.trees import (
-    CRITERIA,
-    CRITERION_HELP,
     TreeMethod,
     TreeScores,
+    criterion_option,
+    depth_option,
     error_rise,
     impurity_measures,
+    leaf_option,
 )
 from featsel_core.models.growing import Coded, grow, steady_leaf
 from featsel_core.models.nodes import Nodes
 from featsel_core.models.permutation import ERROR, SQUARED, alongside, fold_shuffles, folds_needed
 from featsel_core.models.tree import MOST_BINS, Tree
-from featsel_core.options import option
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,20 +45,10 @@ columns it uses one. A random forest gives a steadier ranking.
     measures: ClassVar = {"permutation": "Permutation", "impurity": "Impurity", "splits": "Splits"}
     most_rows = 200_000
 
-    criterion: str = option("gini", "Split by", CRITERION_HELP, choices=CRITERIA)
-    max_depth: int | None = option(
-        None,
-        "Depth",
-        "The most questions in a row. Automatic sets no limit.",
-        span=(1, 30),
-        limits=(1, 10_000),
-    )
-    min_leaf: int | None = option(
-        None,
-        "Fewest rows in a leaf",
-        "Automatic is a quarter of the square root of the rows. 1 grows the tree in full.",
-        span=(1, 1000),
-        limits=(1, 10**9),
+    criterion: str = criterion_option()
+    max_depth: int | None = depth_option()
+    min_leaf: int | None = leaf_option(
+        "Automatic is a quarter of the square root of the rows. 1 grows the tree in full."
     )
 
     def fit(self, data: Dataset) -> TreeScores:

@@ -6,12 +6,13 @@ from typing import ClassVar
 from featsel_core import work
 from featsel_core.data.dataset import Dataset
 from featsel_core.embedded.trees import (
-    CRITERIA,
-    CRITERION_HELP,
     TreeMethod,
     TreeScores,
+    criterion_option,
+    depth_option,
     error_rise,
     impurity_measures,
+    leaf_option,
 )
 from featsel_core.models.forest import Settings, enough_trees, forest_seconds, plant
 from featsel_core.models.growing import Coded
@@ -49,7 +50,7 @@ their importance, and all are kept: forest elimination looks for a small set.
         span=(10, 5000),
         limits=(1, 100_000),
     )
-    criterion: str = option("gini", "Split by", CRITERION_HELP, choices=CRITERIA)
+    criterion: str = criterion_option()
     tried: int | None = option(
         None,
         "Columns tried at a split",
@@ -57,20 +58,8 @@ their importance, and all are kept: forest elimination looks for a small set.
         span=(1, 1000),
         limits=(1, 100_000),
     )
-    max_depth: int | None = option(
-        None,
-        "Depth",
-        "The most questions in a row. Automatic sets no limit.",
-        span=(1, 30),
-        limits=(1, 10_000),
-    )
-    min_leaf: int | None = option(
-        None,
-        "Fewest rows in a leaf",
-        "Automatic is 1, or 3 for a numeric target.",
-        span=(1, 1000),
-        limits=(1, 10**9),
-    )
+    max_depth: int | None = depth_option()
+    min_leaf: int | None = leaf_option("Automatic is 1, or 3 for a numeric target.")
 
     def fit(self, data: Dataset) -> TreeScores:
         count = self.trees or enough_trees(len(data.y), len(data.names), LEAST_TREES)

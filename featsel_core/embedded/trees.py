@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from featsel_core.options import Option, option
 from featsel_core.selection import DEFAULT_TOP, Family, Method, Ranking, Selection
 
 CRITERIA = {"gini": "Gini impurity", "entropy": "Information gain"}
-CRITERION_HELP = "How mixed the classes in a branch count as. A numeric target splits by variance."
 NOTHING_LEARNED = Notice(
     "nothing_learned",
     (),
@@ -100,6 +99,20 @@ class TreeMethod(Method):
             details=scores,
             notices=notices,
         )
+
+
+def criterion_option() -> Any:
+    about = "How mixed the classes in a branch count as. A numeric target splits by variance."
+    return option("gini", "Split by", about, choices=CRITERIA)
+
+
+def depth_option() -> Any:
+    about = "The most questions in a row. Automatic sets no limit."
+    return option(None, "Depth", about, span=(1, 30), limits=(1, 10_000))
+
+
+def leaf_option(about: str) -> Any:
+    return option(None, "Fewest rows in a leaf", about, span=(1, 1000), limits=(1, 10**9))
 
 
 def ranked_by(result: Selection, data: Dataset, measure: str) -> Selection:
