@@ -121,14 +121,6 @@ class RidgeFolds:
         return np.trace(products[-outputs:, -outputs:]) + np.cumsum(np.append(0.0, changes))
 
 
-def ridge_path(
-    terms: Floats, responses: Floats, plan: FoldPlan, penalties: Floats | None = None
-) -> Path:
-    """`responses` is a vector or rows by outputs. Given `penalties` must be falling."""
-    ridge = RidgeFolds.of(terms, responses, plan)
-    return ridge.path(ridge.penalties() if penalties is None else penalties)
-
-
 def _turn(axes: Floats, coefficients: Floats) -> Floats:
     """From coefficients on the axes to coefficients on the terms, in one matrix product."""
     return np.tensordot(coefficients, axes, (1, 1)).transpose(0, 2, 1)

@@ -3,7 +3,7 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from featsel_core.data.folds import FoldPlan
-from featsel_core.models.ridge import RidgeSolver, ridge_path
+from featsel_core.models.ridge import RidgeFolds, RidgeSolver
 
 
 @pytest.mark.parametrize("kind", ["shuffled", "time"])
@@ -14,7 +14,7 @@ def test_path_and_fold_errors_match_scikit_learn(rows, columns, outputs, kind):
     x[:, 1] = x[:, 0]
     y = x[:, :outputs] + rng.standard_normal((rows, outputs))
     plan = FoldPlan(kind, np.arange(rows))
-    path = ridge_path(x, y, plan, np.array([100, 1, 0.01]))
+    path = RidgeFolds.of(x, y, plan).path(np.array([100, 1, 0.01]))
     for at, penalty in enumerate(path.penalties):
         peer = Ridge(penalty).fit(x, y)
         assert path.coefficients[at].T.ravel() == pytest.approx(peer.coef_.ravel(), abs=1e-8)
@@ -37,6 +37,8 @@ def test_no_penalty_gives_the_shortest_least_squares_fit(columns):
 
 @pytest.mark.parametrize("columns", [2, 40])
 def test_constant_terms_get_nothing(columns):
-    path = ridge_path(np.zeros((12, columns)), np.arange(12.0), FoldPlan("shuffled", np.arange(12)))
+    plan = FoldPlan("shuffled", np.arange(12))
+    ridge = RidgeFolds.of(np.zeros((12, columns)), np.arange(12.0), plan)
+    path = ridge.path(ridge.penalties())
     assert not path.coefficients.any()
     assert path.intercepts == pytest.approx(5.5)
