@@ -44,9 +44,8 @@ def blank_codes(tables: Sequence[Columns], given: Mapping[str, list[float]]) -> 
             if suspect[2] in clear:
                 blank(*suspect)
     for columns in tables:
-        for name in sorted(given.keys() & set(columns.names)):
-            j = columns.names.index(name)
-            for code in given[name] if columns.numbers[j] else ():
+        for j in columns.positions(given):
+            for code in given[columns.names[j]] if columns.numbers[j] else ():
                 blank(columns, j, code)
     possible: dict[float, list[str]] = defaultdict(list)
     for (columns, j, code), _ in found:
@@ -59,7 +58,9 @@ def blank_codes(tables: Sequence[Columns], given: Mapping[str, list[float]]) -> 
 
 def _suspected(columns: Columns, given: Mapping[str, object]) -> Iterator[tuple[Code, Verdict]]:
     for ends, codes in ((columns.low, _LOW_CODES), (columns.high, _HIGH_CODES)):
-        candidates = np.flatnonzero(columns.numbers & np.isin(ends, codes))
+        candidates = np.flatnonzero(columns.numbers & (ends[:, None] == codes).any(axis=1))
+        if not len(candidates):
+            continue
         head = columns.values[:_ROWS_SCREENED].T[candidates]
         for j in candidates[_may_stand_apart(head, ends[candidates, None])].tolist():
             code = float(ends[j])

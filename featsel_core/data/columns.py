@@ -1,6 +1,6 @@
 """A table's columns side by side as numbers, so that checks run on all of them at once."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,9 +8,12 @@ import pandas as pd
 
 from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.choices import Choices
+from featsel_core.data.ranges import ranges_of
 from featsel_core.data.series import LARGEST, NUMBER_KINDS, dates_of, days, numbers_of, understood
 from featsel_core.data.values import as_labels
 from featsel_core.messages import DataError, Notice
+
+_LONG = 10_000  # rows, from which a call to pandas for each column costs less than a second copy
 
 
 @dataclass(eq=False)
@@ -22,38 +25,38 @@ class Columns:
     labels: dict[int, pd.Index]
     dates: dict[int, pd.Series]
     notices: list[Notice]
+    low: Floats
+    high: Floats
+    gaps: Ints
     codes: dict[int, tuple[float, ...]] = field(default_factory=dict)  # those made gaps
-    low: Floats = field(init=False)
-    high: Floats = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.low = np.fmin.reduce(self.values, axis=0)
-        self.high = np.fmax.reduce(self.values, axis=0)
 
     @classmethod
-    def of(cls, frame: pd.DataFrame, names: Sequence[str], choices: Choices) -> "Columns":
-        places = frame.columns.get_indexer(names)
-        plain = np.array([dtype.kind in NUMBER_KINDS for dtype in frame.dtypes.to_numpy()[places]])
-        plain[[j for j, name in enumerate(names) if name in choices.date_parts]] = False
-        numbers = frame.iloc[:, places[plain]].to_numpy(float)
-        if plain.all():
-            values = np.require(numbers, requirements=["F", "W"])
-        else:
-            values = np.empty((len(frame), len(names)), order="F")
-            values[:, plain] = numbers
+    def of(cls, frame: pd.DataFrame, names: list[str], places: Ints, choices: Choices) -> "Columns":
+        """A copy of the columns with these `names`, which are at these `places` in `frame`.
+
+        Copy-on-write would not keep shared memory from edits through `Series.array`, or through
+        the NumPy array on which a frame was built.
+        """
+        dtypes = frame.dtypes.to_numpy()[places].tolist()
+        plain = np.array([dtype.kind in NUMBER_KINDS for dtype in dtypes])
+        plain[[names.index(name) for name in choices.date_parts if name in names]] = False
+        source = _numbers(frame, places[plain])
         labels, dates, notices = {}, {}, []
         for j in np.flatnonzero(~plain).tolist():
             column, said = _as_chosen(frame[names[j]], choices)
             notices += said
             if column.dtype.kind == "M":
                 dates[j] = dates_of(column)
-                values[:, j] = days(dates[j])
+                cells = days(dates[j])
             elif column.dtype.kind in NUMBER_KINDS:
-                values[:, j] = column.to_numpy(float, na_value=np.nan)
+                cells = column.to_numpy(float, na_value=np.nan)
             else:
-                cells, labels[j] = pd.factorize(column)
-                values[:, j] = np.where(cells < 0, np.nan, cells)
-        columns = cls(list(names), values, labels, dates, notices)
+                codes, labels[j] = pd.factorize(column)
+                cells = np.where(codes < 0, np.nan, codes)
+            source = source if isinstance(source, list) else list(source)
+            source.insert(j, cells)
+        values = np.empty((len(frame), len(names)), order="F")
+        columns = cls(names, values, labels, dates, notices, *ranges_of(values, source))
         columns._drop_infinities()
         return columns
 
@@ -69,28 +72,40 @@ class Columns:
         """Which columns may hold whole numbers only, going by their least and greatest."""
         return self.numbers & (self.low == np.rint(self.low)) & (self.high == np.rint(self.high))
 
+    def positions(self, names: Collection[str]) -> list[int]:
+        """Of those `names` that are here."""
+        return [j for j, name in enumerate(self.names) if name in names] if names else []
+
     def filled(self, j: int) -> Floats:
         values = self.values[:, j]
         return values[~np.isnan(values)]
 
     def blank(self, j: int, cells: Mask) -> None:
         """Make gaps of some cells of column j."""
-        values = self.values[:, j]
-        values[cells] = np.nan
-        self.low[j], self.high[j] = np.fmin.reduce(values), np.fmax.reduce(values)
+        self.values[cells, j] = np.nan
+        (self.low[j],), (self.high[j],), (self.gaps[j],) = ranges_of(self.values[:, j, None])
 
     def take(self, rows: Ints) -> "Columns":
         """Some of the rows, which are in rising order."""
         if len(rows) == len(self.values):
             return self
         dates = {j: column.iloc[rows] for j, column in self.dates.items()}
-        return replace(self, values=self.values.T.take(rows, axis=1).T, dates=dates)
+        values = self.values.T.take(rows, axis=1).T
+        low, high, gaps = ranges_of(values)
+        return replace(self, values=values, dates=dates, low=low, high=high, gaps=gaps)
 
     def _drop_infinities(self) -> None:
         for j in np.flatnonzero((self.low < -LARGEST) | (self.high > LARGEST)).tolist():
             self.blank(j, np.abs(self.values[:, j]) > LARGEST)
             message = f"{self.names[j]} has infinite values, which are treated as gaps."
             self.notices.append(Notice("infinite", (self.names[j],), message))
+
+
+def _numbers(frame: pd.DataFrame, places: Ints) -> Floats | list[Floats]:
+    """Columns by rows, in the frame's own memory where pandas allows."""
+    if len(frame) < _LONG and len(places) > 1:
+        return frame.take(places, axis=1).to_numpy(float).T
+    return [frame.iloc[:, place].to_numpy(float) for place in places.tolist()]
 
 
 def _as_chosen(given: pd.Series, choices: Choices) -> tuple[pd.Series, list[Notice]]:

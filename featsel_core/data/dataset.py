@@ -1,6 +1,5 @@
 """A table with its target, roles and fold plan: what every method takes."""
 
-import copy
 import hashlib
 import warnings
 from collections.abc import Collection, Iterable, Mapping
@@ -56,7 +55,7 @@ class Dataset:
         warn: whether to raise a DataWarning while there are `questions`.
     """
 
-    frame: pd.DataFrame  # the user's table, with distinct text for names
+    frame: pd.DataFrame  # the user's table as it was, with distinct text for names
     options: dict[str, Any]  # the keyword arguments that were given, fit for JSON
     rows: Ints  # the positions in `frame` that are in use
     roles: dict[str, Role]  # of every column but the target, in the user's order
@@ -93,8 +92,8 @@ class Dataset:
         seed: int = 0,
         warn: bool = True,
     ) -> None:
-        self.frame = _with_index(named(frame), groups, time, folds)
-        columns = dict.fromkeys(self.frame.columns.tolist())
+        self.frame = _with_index(named(frame), groups, time, folds).copy(deep=False)
+        columns = {name: place for place, name in enumerate(self.frame.columns.tolist())}
         self.target = column_named(target, columns)
         choices = Choices.checked(
             columns,
@@ -116,17 +115,20 @@ class Dataset:
             seed=seed,
         )
         self.options, self.seed = choices.options, choices.seed
-        self._build([name for name in columns if name != self.target], choices)
+        self._build(columns, choices)
         if warn and self.questions:
             asked = "\n".join(question.warning for question in self.questions)
             warnings.warn(asked, DataWarning, stacklevel=2)
 
-    def _build(self, others: list[str], choices: Choices) -> None:
+    def _build(self, place_of: dict[str, int], choices: Choices) -> None:
+        others = [name for name in place_of if name != self.target]
         if not others or not len(self.frame):
             lack = "no rows" if others else "one column only"
             raise DataError(f"The table has {lack}. It needs a target and columns to predict it.")
-        columns = Columns.of(self.frame, sorted(others), choices)
-        cells = Columns.of(self.frame, [self.target], choices)
+        columns, cells = (
+            Columns.of(self.frame, names, np.array([place_of[name] for name in names]), choices)
+            for names in (sorted(others), [self.target])
+        )
         coded = blank_codes([columns, cells], choices.missing_codes)
         kinds = kinds_of(columns)
         self.rows, dropped = rows_in_use(self.frame, cells, choices.segment)
@@ -137,9 +139,10 @@ class Dataset:
         self.task: Task = "classification" if self.classes else "regression"
 
         roles, left_out = settled(kinds, columns, cells.values[:, 0], choices)
-        self.roles = dict.fromkeys(others, roles[0]) | dict(zip(columns.names, roles, strict=True))
-        self.schema, self.x = features_of(columns, roles, self.frame.columns)
-        self.features = self._in_users_order()
+        self.roles = dict.fromkeys(others, roles[0])
+        self.roles.update(zip(columns.names, roles, strict=True))
+        self.schema, self.x, self.gaps = features_of(columns, roles, place_of)
+        self.features = self._in_users_order(place_of)
 
         identifiers = [columns.values[:, j] for j, r in enumerate(roles) if r.kind == "identifier"]
         repeated = repeats(self.x, self.y, identifiers)
@@ -159,15 +162,15 @@ class Dataset:
         self._audit = Audit(table, self.outcome, columns, roles, repeated, choices, said)
         self.questions, self.suspects = self._audit.questions, self._audit.suspects
 
-    def _in_users_order(self) -> list[str]:
+    def _in_users_order(self, place_of: dict[str, int]) -> list[str]:
         if not self.schema:
             reasons = [f"{name}: {role.reason}" for name, role in list(self.roles.items())[:4]]
             raise DataError(
                 f"No column is left to predict {self.target} from. {' '.join(reasons)} "
                 "Include a column, or choose another table."
             )
-        place = {name: position for position, name in enumerate(self.roles)}
-        return [f.name for f in sorted(self.schema, key=lambda feature: place[feature.source])]
+        order = np.argsort([place_of[feature.source] for feature in self.schema], kind="stable")
+        return [self.names[j] for j in order.tolist()]
 
     @cached_property
     def notices(self) -> list[Notice]:
@@ -191,9 +194,10 @@ class Dataset:
     @cached_property
     def varies(self) -> Mask:
         """Whether each feature has two values or more in these rows, a gap counting as one."""
-        varies = _differ(self.x[:64])  # which settles most columns
-        rest = np.flatnonzero(~varies)
-        varies[rest] = _differ(self.x.T[rest].T)
+        varies = np.abs(self.x[0] - self.x[-1]) > 0  # which settles most columns
+        for rows in (self.x[:64], self.x):
+            if len(rest := np.flatnonzero(~varies)):
+                varies[rest] = _differ(rows.T[rest].T)
         return varies
 
     @cached_property
@@ -206,9 +210,13 @@ class Dataset:
             digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()
 
+    @cached_property
+    def _position(self) -> dict[str, int]:
+        return {name: j for j, name in enumerate(self.names)}
+
     def positions(self, names: Iterable[str]) -> Ints:
         """Where `names` are among the columns of `x`."""
-        wanted, position = list(names), {name: j for j, name in enumerate(self.names)}
+        wanted, position = list(names), self._position
         if unknown := [name for name in wanted if name not in position]:
             raise DataError(
                 f"{listed(unknown)}: not among the features. Choose from {listed(self.features)}."
@@ -226,31 +234,42 @@ class Dataset:
 
     def take(self, rows: Ints) -> "Dataset":
         """Some of the rows, with a plan of the same kind. A level or class may have none left."""
-        x = self.x.T.take(rows, axis=1).T
-        return self.changed(x=x, y=self.y[rows], rows=self.rows[rows], plan=self.plan.take(rows))
+        return self.changed(
+            x=self.x.T.take(rows, axis=1).T,
+            y=self.y[rows],
+            rows=self.rows[rows],
+            plan=self.plan.take(rows),
+            names=self.names,
+            level_counts=self.level_counts,
+        )
 
     def only(self, names: Iterable[str]) -> "Dataset":
         """Some of the features, or none."""
         kept = set(names)
-        columns = np.sort(self.positions(kept))
+        columns = self.positions(kept)
+        columns.sort()
         return self.changed(
-            x=self.x.T[columns].T,
-            schema=tuple(self.schema[j] for j in columns),
+            x=self.x.T.take(columns, axis=0).T,
+            schema=tuple(self.schema[j] for j in columns.tolist()),
+            level_counts=self.level_counts[columns],
             features=[name for name in self.features if name in kept],
         )
 
     def changed(self, **attributes: Any) -> "Dataset":
         """A copy with other attributes, and with nothing remembered from the old ones."""
-        other = copy.copy(self)
-        for name, member in vars(Dataset).items():
-            if isinstance(member, cached_property):
-                vars(other).pop(name, None)
+        other = object.__new__(Dataset)
+        vars(other).update(vars(self))
+        for name in _REMEMBERED:
+            vars(other).pop(name, None)
         vars(other).update(attributes)
         return other
 
     def __repr__(self) -> str:
         shape = f"{len(self.y):,} rows, {len(self.features):,} features"
         return f"<Dataset: {self.task} of {self.target!r}, {shape}>"
+
+
+_REMEMBERED = [name for name, it in vars(Dataset).items() if isinstance(it, cached_property)]
 
 
 def require_dataset(data: object) -> None:

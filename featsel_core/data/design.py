@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from featsel_core.arrays import Floats, Ints
+from featsel_core.data.blocks import by_block, in_one_pass
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.features import MISSING, Feature
+from featsel_core.kernel import kernel
 
 MOST_LEVELS = 100  # rarer levels than these share one term
 VALUE, GAP, RARE = -1, -2, -3  # what a term holds when it does not mark one level
-_CELLS_AT_ONCE = 100_000  # few enough to stay in the cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,53 +48,19 @@ class Design:
 
     def matrix(self, x: Floats) -> Floats:
         """Rows by terms, column-major. A level that the Dataset never had counts as average."""
-        terms = x.T[self.owner].T
-        for term in np.flatnonzero(self.holds != VALUE).tolist():
-            self._mark(terms[:, term], term)
-        terms -= self.mean
-        terms /= self.scale
-        for term in np.flatnonzero(np.isnan(terms.sum(axis=0))).tolist():
-            np.putmask(terms[:, term], np.isnan(terms[:, term]), 0.0)
-        return terms
-
-    def _mark(self, column: Floats, term: int) -> None:
-        """Turn a feature's values into the 0 or 1 of one of its terms."""
-        unknown, feature = np.isnan(column), self.owner[term]
-        if self.holds[term] == GAP:
-            column[:] = unknown
-            return
-        if self.holds[term] == RARE:
-            common = [self.reference[feature], *self.holds[self.owner == feature]]
-            column[:] = ~np.isin(column, common)
-        else:
-            column[:] = column == self.holds[term]
-        column[unknown] = np.nan
+        if x.shape[1] != len(self.schema):  # the kernel would read beyond its end
+            raise ValueError(f"The design has {len(self.schema)} features, not {x.shape[1]}.")
+        columns = np.ascontiguousarray(x.T, dtype=float)
+        terms = np.empty((len(self.owner), len(x)))
+        about = (self.owner, self.holds, self.reference, self.mean, self.scale)
+        in_one_pass(lambda some: _fill(terms, some.start, some.stop, columns, *about), terms.T)
+        return terms.T
 
 
 def design_of(data: Dataset) -> Design:
     """The design learnt from `data`, without the matrix, which can be many times the table."""
-    rows, reference = len(data.y), np.zeros(len(data.schema), dtype=np.int64)
-    # For each feature, what its terms hold and how many rows they mark.
-    layout = [{VALUE: 0, GAP: gaps} if gaps else {VALUE: 0} for gaps in data.gaps.tolist()]
-    for j in np.flatnonzero(data.level_counts):
-        counts = np.bincount(data.x[:, j].astype(np.int64))
-        common = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-        reference[j] = common[0]
-        marked = np.sort(common[1:MOST_LEVELS]) if len(common) > 1 else common
-        layout[j] = {level: counts[level] for level in marked}
-        if len(common) > MOST_LEVELS:
-            layout[j][RARE] = counts[common[MOST_LEVELS:]].sum()
-    owner = np.repeat(np.arange(len(layout)), np.array([len(t) for t in layout], dtype=np.int64))
-    holds = np.array([term for terms in layout for term in terms], dtype=np.int64)
-
-    mean = np.array([count for terms in layout for count in terms.values()]) / rows
-    variance, numbers = mean * (1 - mean), np.flatnonzero(holds == VALUE)
-    step = max(1, _CELLS_AT_ONCE // rows)
-    for start in range(0, len(numbers), step):
-        some = numbers[start : start + step]
-        mean[some], variance[some] = _moments(data.x.T[owner[some]], data.gaps[owner[some]])
-    scale = np.sqrt(np.where(variance > 0, variance, 1.0))
-    return Design(data.schema, owner, holds, reference, mean, scale)
+    moments = by_block(column_moments, data.x)
+    return Design(data.schema, *_layout(np.ascontiguousarray(data.x.T), data.level_counts, moments))
 
 
 def design_matrix(data: Dataset) -> tuple[Design, Floats]:
@@ -102,13 +69,109 @@ def design_matrix(data: Dataset) -> tuple[Design, Floats]:
     return design, design.matrix(data.x)
 
 
-def _moments(columns: Floats, gaps: Ints) -> tuple[Floats, Floats]:
-    """The mean of each of `columns`, which it overwrites, and the variance with gaps at that."""
-    rows, filled = columns.shape[1], ~np.isnan(columns) if gaps.any() else True
-    origin = np.nan_to_num(np.fmin.reduce(columns, axis=1))  # so that a constant gives exact zeros
-    columns -= origin[:, None]
-    if gaps.any():
-        np.fmax(columns, 0.0, out=columns)
-    shift = columns.sum(axis=1) / np.maximum(rows - gaps, 1)
-    columns -= shift[:, None] * filled
-    return origin + shift, np.einsum("ij,ij->i", columns, columns) / rows
+@kernel
+def column_moments(columns: Floats) -> Floats:
+    """For each column, the number of filled rows, their mean and their sum of squares about it."""
+    found = np.zeros((len(columns), 3))
+    for j in range(len(columns)):
+        column = columns[j]
+        origin = first_filled(column)
+        count = total = squares = 0.0
+        for i in range(len(column)):
+            count += 0.0 if np.isnan(column[i]) else 1.0
+            total += 0.0 if np.isnan(column[i]) else column[i] - origin
+        mean = origin + total / max(count, 1.0)
+        for i in range(len(column)):
+            squares += 0.0 if np.isnan(column[i]) else (column[i] - mean) ** 2
+        found[j, 0], found[j, 1], found[j, 2] = count, mean, squares
+    return found
+
+
+@kernel
+def first_filled(column: Floats) -> float:
+    """Sums are taken about this, which keeps their digits and gives a constant exact zeros."""
+    for value in column:
+        if not np.isnan(value):
+            return value
+    return 0.0
+
+
+@kernel
+def _layout(
+    columns: Floats, level_counts: Ints, moments: Floats
+) -> tuple[Ints, Ints, Ints, Floats, Floats]:
+    """The arrays of a Design, in its order."""
+    rows, reference = columns.shape[1], np.zeros(len(columns), np.int64)
+    terms = [(0, 0, 0.0) for _ in range(0)]  # each one's feature, what it holds and its mean
+    for j in range(len(columns)):
+        if level_counts[j]:
+            counts = np.zeros(level_counts[j], np.int64)
+            for level in columns[j]:
+                counts[int(level)] += 1
+            reference[j] = counts.argmax()
+            rare = _drop_rare(counts)
+            for level in range(len(counts)):
+                if counts[level] and (level != reference[j] or counts[level] == rows):
+                    terms.append((j, level, counts[level] / rows))
+            if rare:
+                terms.append((j, RARE, rare / rows))
+        else:
+            terms.append((j, VALUE, moments[j, 1]))
+            if moments[j, 0] < rows:
+                terms.append((j, GAP, (rows - moments[j, 0]) / rows))
+    owner, holds = np.empty(len(terms), np.int64), np.empty(len(terms), np.int64)
+    mean, scale = np.empty(len(terms)), np.empty(len(terms))
+    for t in range(len(terms)):
+        owner[t], holds[t], mean[t] = terms[t]
+        variance = moments[owner[t], 2] / rows if holds[t] == VALUE else mean[t] * (1 - mean[t])
+        scale[t] = np.sqrt(variance) if variance > 0 else 1.0
+    return owner, holds, reference, mean, scale
+
+
+@kernel
+def _drop_rare(counts: Ints) -> int:
+    """Zero the counts of all but the MOST_LEVELS commonest levels, and give the rows lost."""
+    if len(counts) <= MOST_LEVELS:
+        return 0
+    lost = counts.copy()
+    for _ in range(MOST_LEVELS):
+        lost[lost.argmax()] = 0
+    for level in range(len(counts)):
+        counts[level] -= lost[level]
+    return lost.sum()
+
+
+@kernel
+def _fill(
+    terms: Floats,
+    start: int,
+    stop: int,
+    columns: Floats,
+    owner: Ints,
+    holds: Ints,
+    reference: Ints,
+    mean: Floats,
+    scale: Floats,
+) -> None:
+    """Write the terms from `start` up to `stop`, as terms by rows."""
+    for t in range(start, stop):
+        column, term, level = columns[owner[t]], terms[t], holds[t]
+        centre, spread = mean[t], scale[t]
+        yes, no = (1 - centre) / spread, -centre / spread
+        if level == VALUE:
+            for i in range(len(term)):
+                term[i] = 0.0 if np.isnan(column[i]) else (column[i] - centre) / spread
+        elif level == GAP:
+            for i in range(len(term)):
+                term[i] = yes if np.isnan(column[i]) else no
+        elif level == RARE:
+            for i in range(len(term)):
+                term[i] = 0.0 if np.isnan(column[i]) else yes
+            for other in range(len(owner)):
+                if owner[other] == owner[t]:
+                    common = reference[owner[t]] if other == t else holds[other]
+                    for i in range(len(term)):
+                        term[i] = no if column[i] == common else term[i]
+        else:
+            for i in range(len(term)):
+                term[i] = 0.0 if np.isnan(column[i]) else yes if column[i] == level else no

@@ -1,8 +1,7 @@
 """A feature: one of the user's columns, and how its values become numbers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -24,8 +23,7 @@ DATE_PARTS: dict[str, Callable[[Any], pd.Series]] = {
 }
 
 
-@dataclass(frozen=True)
-class Feature:
+class Feature(NamedTuple):
     """A number, or a category with its `levels`. Every field can be written as JSON."""
 
     name: str

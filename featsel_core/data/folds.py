@@ -1,6 +1,6 @@
 """The fold plan: which rows are held out together."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -68,8 +68,7 @@ class FoldPlan:
     def take(self, rows: Ints) -> "FoldPlan":
         """The same kind of plan within `rows`, for an inner search."""
         strata = None if self.strata is None else self.strata[rows]
-        inner = replace(self, unit=self.unit[rows], strata=strata)
-        if np.ptp(inner.unit) == 0:  # one unit cannot be split, so its rows are
-            kind = self.kind if self.kind == "time" else "shuffled"
-            return replace(inner, kind=kind, unit=np.arange(len(rows)))
-        return inner
+        kind, unit = self.kind, self.unit[rows]
+        if unit[0] == unit[-1] and np.ptp(unit) == 0:  # one unit cannot be split, so its rows are
+            kind, unit = "time" if kind == "time" else "shuffled", np.arange(len(rows))
+        return FoldPlan(kind, unit, strata, self.wanted, self.seed)

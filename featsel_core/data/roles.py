@@ -102,7 +102,7 @@ def settled(
     """The roles in the rows that are used, with the user's choices on top."""
     roles = list(kinds)
     for j in np.flatnonzero(~(columns.low < columns.high)).tolist():
-        filled = len(columns.filled(j))
+        filled = len(y) - columns.gaps[j]
         if filled in (0, len(y)):
             reason = "It never changes." if filled else "It is empty."
             roles[j] = Role("constant", reason, False)
@@ -114,14 +114,13 @@ def settled(
         for j in np.flatnonzero(columns.numbers).tolist():
             if roles[j].kind == "identifier" and not names.may_say_identifier(columns.names[j]):
                 roles[j] = _NUMBER
-    position = {name: j for j, name in enumerate(columns.names)}
-    for name in asked & position.keys():
-        roles[position[name]] = _as_asked(roles[position[name]], columns, position[name], choices)
+    for j in columns.positions(asked):
+        roles[j] = _as_asked(roles[j], columns, j, choices)
     decided = dict.fromkeys(choices.exclude, "You left it out.")
     if (key := choices.plan_column) and key not in {*choices.include, *choices.date_parts}:
         decided[key] = "The folds follow it."
-    for name in decided.keys() & position.keys():
-        roles[position[name]] = replace(roles[position[name]], reason=decided[name], used=False)
+    for j in columns.positions(decided):
+        roles[j] = replace(roles[j], reason=decided[columns.names[j]], used=False)
     left_out = {
         name: role
         for name, role in zip(columns.names, roles, strict=True)

@@ -27,7 +27,7 @@ def rows_in_use(
         undo = Remedy("Use all rows", {"segment": None})
         findings.append(Finding("segment", tuple(segment), message, (undo,)))
     rows = np.flatnonzero(inside & ~np.isnan(target.values[:, 0]))
-    if blank := int(inside.sum()) - len(rows):
+    if blank := int(np.count_nonzero(inside)) - len(rows):
         message = f"Dropped {counted(blank, 'row')} with no value for the target, {name}."
         findings.append(Finding("blank_target", (name,), message))
     if len(rows) < FEWEST_ROWS:

@@ -1,12 +1,11 @@
 """From columns and their roles to features and their matrix."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from featsel_core.arrays import Floats
+from featsel_core.arrays import Floats, Ints
 from featsel_core.data.columns import Columns
 from featsel_core.data.features import DATE_PARTS, MISSING, RARE, Feature
 from featsel_core.data.roles import MANY_LEVELS, RARE_ROWS, Role
@@ -15,27 +14,28 @@ from featsel_core.data.series import label
 
 def features_of(
     columns: Columns, roles: Sequence[Role], taken: Collection[str]
-) -> tuple[tuple[Feature, ...], Floats]:
-    """The features in name order, and their values. No date's part gets a `taken` name.
+) -> tuple[tuple[Feature, ...], Floats, Ints]:
+    """The features in name order, their values and their gaps. No date's part gets a `taken` name.
 
     The matrix may be `columns.values` itself, in which a category's levels are then renumbered.
     """
     used = [j for j, role in enumerate(roles) if role.used and role.kind != "date"]
     x = columns.values if len(used) == len(roles) else columns.values.T[used].T
-    schema = []
+    schema, gaps = [Feature(columns.names[j]) for j in used], columns.gaps[used]
     for place, j in enumerate(used):
-        levels: tuple[str, ...] = ()
+        if j in columns.codes:
+            schema[place] = schema[place]._replace(codes=columns.codes[j])
         if roles[j].kind == "category":
             levels, x[:, place] = _levels(x[:, place], columns.labels.get(j))
-        schema.append(Feature(columns.names[j], levels, columns.codes.get(j, ())))
+            schema[place], gaps[place] = schema[place]._replace(levels=levels), 0
     dated = [j for j in columns.dates if roles[j].used and roles[j].kind == "date"]
     parts = [part for j in dated for part in _parts(columns.names[j], columns.dates[j], taken)]
     if not parts:
-        return tuple(schema), x
+        return tuple(schema), x, gaps
     schema += [feature for feature, _ in parts]
     order = sorted(range(len(schema)), key=lambda j: schema[j].name)
     x = np.vstack([x.T, *(values for _, values in parts)])[order].T
-    return tuple(schema[j] for j in order), x
+    return tuple(schema[j] for j in order), x, np.isnan(x).sum(axis=0)
 
 
 def _levels(values: Floats, labels: pd.Index | None) -> tuple[tuple[str, ...], Floats]:
@@ -76,4 +76,4 @@ def _parts(name: str, dates: pd.Series, taken: Collection[str]) -> Iterator[tupl
         else:
             cells, labels = pd.factorize(column)
             levels, values = _levels(np.where(cells < 0, np.nan, cells), labels)
-            yield replace(feature, levels=levels), values
+            yield feature._replace(levels=levels), values

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from featsel_core.arrays import Floats, Ints
+from featsel_core.data.blocks import by_block
 from featsel_core.data.dataset import Dataset
+from featsel_core.data.design import first_filled
 from featsel_core.filters.columns import by_column
 from featsel_core.filters.contingency import cross_count, independence
 from featsel_core.filters.tails import LEAST_UNEXPLAINED, log_both, log_f_test
 from featsel_core.kernel import kernel
-from featsel_core.models.blocks import by_block
 
 FEW_ROWS = 5  # a level with fewer lets one outlier pass for an effect
 
@@ -77,14 +78,14 @@ def average_ranks(values: Floats) -> Floats:
 def _numbers_by_number(data: Dataset) -> Explained:
     rows, y = len(data.y), _standardised(data.y)
     filled = rows - data.gaps
-    xx, xy, y_sum, yy = by_block(lambda block: line_sums(block, y), data.x).T
+    xx, xy, y_sum, yy = by_block(lambda block: _line_sums(block, y), data.x).T
     yy = yy - y_sum**2 / filled
     r = np.clip(xy / np.sqrt(xx * np.where(yy > LEAST_UNEXPLAINED, yy, np.nan)), -1, 1)
     gaps_share = gaps_log_p = np.zeros(len(r))
     if data.gaps.any():
         # The gaps are tested on the target's ranks, or one gap beside an outlier would be proof.
         ranks = _standardised(average_ranks(y))
-        rank_sum = by_block(lambda block: line_sums(block, ranks), data.x)[:, 2]
+        rank_sum = by_block(lambda block: _line_sums(block, ranks), data.x)[:, 2]
         pairs = np.where(data.gaps * filled > 0, data.gaps * filled, np.inf)
         gaps_share, gaps_log_p = y_sum**2 / pairs, log_f_test(rank_sum**2 / pairs, 1, rows - 2)
     return _with_gaps(data, r, r**2, r**2 * yy / rows, np.ones(len(r)), gaps_share, gaps_log_p)
@@ -146,25 +147,18 @@ def _between(codes: Ints, counts: Ints, standardised: Floats) -> float:
 
 def _standardised(values: Floats) -> Floats:
     shifted = values - values[0]  # so that a constant gives exact zeros
-    return (shifted - shifted.mean()) / (shifted.std() or 1.0)
+    shifted -= shifted.mean()
+    shifted /= np.sqrt(shifted @ shifted / len(values)) or 1.0
+    return shifted
 
 
 @kernel
-def _first_filled(column: Floats) -> float:
-    """Sums are taken about this, which keeps their digits in one pass."""
-    for value in column:
-        if not np.isnan(value):
-            return value
-    return 0.0
-
-
-@kernel
-def line_sums(columns: Floats, y: Floats) -> Floats:
+def _line_sums(columns: Floats, y: Floats) -> Floats:
     """Over each column's filled rows: Σx² and Σxy with x centred, then Σy and Σy²."""
     found = np.empty((len(columns), 4))
     for j in range(len(columns)):
         column = columns[j]
-        origin = _first_filled(column)
+        origin = first_filled(column)
         count = x_sum = xx = xy = y_sum = yy = 0.0
         for i in range(len(column)):
             filled = 0.0 if np.isnan(column[i]) else 1.0
@@ -186,7 +180,7 @@ def _class_sums(columns: Floats, y: Ints, classes: int) -> Floats:
     found = np.zeros((len(columns), 3, classes))
     for j in range(len(columns)):
         column, counts, sums = columns[j], found[j, 0], found[j, 1]
-        origin, xx = _first_filled(column), 0.0
+        origin, xx = first_filled(column), 0.0
         for i in range(len(column)):
             if not np.isnan(column[i]):
                 x = column[i] - origin

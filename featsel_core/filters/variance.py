@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from featsel_core.arrays import Mask
+from featsel_core.data.blocks import by_block
 from featsel_core.data.dataset import Dataset
-from featsel_core.filters.explained import line_sums
-from featsel_core.models.blocks import by_block
+from featsel_core.data.design import column_moments
+from featsel_core.data.ranges import ranges_of
 from featsel_core.options import option
 from featsel_core.selection import Method, Ranking
 
@@ -45,12 +46,11 @@ A number with gaps is ranked by its variance times the share of rows that are fi
 
     def rank(self, data: Dataset) -> Ranking:
         rows = len(data.y)
-        no_target = np.zeros(rows)
-        squares = by_block(lambda block: line_sums(block, no_target)[:, 0], data.x)
-        score = np.fmax(squares, 0.0) / np.maximum(rows - data.gaps, 1)
+        filled, _, squares = by_block(column_moments, data.x).T
+        score = squares / np.maximum(filled, 1)
         if self.scale == "range":
-            span = np.fmax.reduce(data.x, axis=0) - np.fmin.reduce(data.x, axis=0)
-            score /= np.where(span > 0, span, 1) ** 2
+            low, high, _ = ranges_of(data.x)
+            score /= np.where(high > low, high - low, 1) ** 2
         for j in np.flatnonzero(data.level_counts):
             commonest = max(np.bincount(data.x[:, j].astype(np.int64)).max() / rows, 0.5)
             score[j] = commonest * (1 - commonest)

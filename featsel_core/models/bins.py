@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from featsel_core.arrays import Floats, Ints, Mask
+from featsel_core.data.blocks import column_blocks
 from featsel_core.data.dataset import Dataset
 from featsel_core.kernel import kernel
-from featsel_core.models.blocks import column_blocks
 from featsel_core.work import parallel, stage
 
 Codes: TypeAlias = NDArray[np.uint16]  # features by rows

@@ -1,7 +1,7 @@
 """A fitted model: all that is needed to predict for new rows, and what was learnt on the way."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -125,7 +125,7 @@ def _irregular(feature: Feature, frame: pd.DataFrame) -> Iterator[Notice]:
     cells = frame[feature.source]
     if feature.levels:
         named = [level for level in feature.levels if level not in (MISSING, RARE)]
-        places = replace(feature, levels=(MISSING, *named)).encode(frame)
+        places = feature._replace(levels=(MISSING, *named)).encode(frame)
         gap = "treated like the gaps it learnt from" if MISSING in feature.levels else "filled in"
         other = "treated like its rare levels" if RARE in feature.levels else "treated as unknown"
         cases = [

@@ -1,5 +1,4 @@
 import json
-from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
@@ -38,7 +37,7 @@ def test_one_new_row_of_text_gets_codes_and_date_parts():
     rows = np.arange(200)
     frame = plain(k=np.where(rows < 9, -999, rows % 7), day=pd.date_range("2020", periods=200))
     data = quiet(frame, date_parts=["day"])
-    assert json.dumps([asdict(feature) for feature in data.schema])
+    assert json.dumps(data.schema)
     for row in (0, 150):
         new = frame.iloc[[row], ::-1].astype("str").rename(columns={"a": "a "})
         np.testing.assert_allclose(encode(new, data.schema), data.x[[row]])

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from featsel_core import Dataset
 from featsel_core.data.features import MISSING, RARE
 from featsel_core.data.profile import profiles
 from tests.dataset.tables import column, notice, plain, quiet, remedied
@@ -148,6 +149,28 @@ def test_a_profile_counts_codes_as_gaps():
     number, category = profiles(data, ["k", "g"])
     assert (number.bars, number.gaps, number.values) == ([50, 50, 50], 0.25, "0 to 2")
     assert (category.bars, category.gaps, category.values) == ([100, 50], 0.25, "u and v")
+
+
+@pytest.mark.parametrize("rows", [50, 20_000])
+def test_a_dataset_outlives_edits_to_the_frame(rows):
+    cells = np.asfortranarray(np.random.default_rng(0).normal(size=(rows, 3)))
+    before = cells.copy()
+    frame = pd.DataFrame(cells, columns=["a", "b", "y"], copy=False)
+    data = Dataset(frame, "y")
+    frame.drop(columns="a", inplace=True)
+    cells[0] = 0
+    assert np.array_equal(np.column_stack([data.x, data.y]), before)
+    assert list(data.frame) == ["a", "b", "y"]
+
+
+def test_a_table_copied_in_blocks_keeps_its_cells_and_counts_its_gaps():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(30_000, 37))).add_prefix("x")
+    frame = frame.mask(rng.random(frame.shape) < np.linspace(-0.2, 0.2, 37))
+    frame = frame.assign(count=rng.integers(9, size=len(frame)), y=rng.normal(size=len(frame)))
+    data = Dataset(frame, "y")
+    assert np.array_equal(data.x, frame[data.names], equal_nan=True)
+    assert data.gaps.tolist() == frame[data.names].isna().sum().tolist()
 
 
 def test_building_a_dataset_loads_no_heavy_library():

@@ -14,6 +14,7 @@ from featsel_core.data.audit.sample import sample
 Keys: TypeAlias = NDArray[np.uint64]
 
 _CELLS_AT_ONCE = 200_000
+_COLUMNS_TRIED = 2
 _ROWS_JUDGED = 2000
 _MOST_CELLS_JUDGED = 4_000_000
 
@@ -27,6 +28,8 @@ class Repeats:
 
 def repeats(x: Floats, y: NDArray[Any], identifiers: Sequence[Floats] = ()) -> Repeats:
     """Rows repeat when their features and target agree. An identifier that agrees too is proof."""
+    if any(_all_differ(column) for column in (y, *x.T[:_COLUMNS_TRIED])):
+        return Repeats(np.arange(len(y)), 0, False)
     original = first_alike(x, y)
     count = int(np.count_nonzero(original != np.arange(len(y))))
     if not count:
@@ -40,6 +43,15 @@ def repeats(x: Floats, y: NDArray[Any], identifiers: Sequence[Floats] = ()) -> R
         if copies and one_each:
             return Repeats(same, copies, True)
     return Repeats(original, count, False)
+
+
+def _all_differ(column: NDArray[Any]) -> bool:
+    """One such column proves that no row repeats. Most others fail on their first rows."""
+    for values in (column[:20], column[:2000], column):
+        rising = np.sort(values)
+        if not (rising[1:] > rising[:-1]).all():
+            return False
+    return True
 
 
 def first_alike(x: Floats, y: NDArray[Any]) -> Ints:
