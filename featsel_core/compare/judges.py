@@ -1,7 +1,7 @@
 """The models that judge a set of columns, and the bench on which they do it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias
@@ -11,9 +11,9 @@ import pandas as pd
 
 from featsel_core import work
 from featsel_core.arrays import Floats
+from featsel_core.compare.corrections import Corrected, fit_corrections
 from featsel_core.compare.held_out import HeldOut
 from featsel_core.data.dataset import Dataset
-from featsel_core.models.boosting import Boosting, fit_boosting
 from featsel_core.models.forest import fit_forest
 from featsel_core.models.learners import fit_linear
 from featsel_core.models.permutation import loss_rises
@@ -28,6 +28,7 @@ TITLES: dict[Kind, str] = {
 MOST_CLASSES = 10
 DEPTHS = (2, 4)
 ROUNDS = (5, 10, 20, 35, 60)
+HOPELESS = 1.5  # standard errors behind another model
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,8 @@ class Judge:
             return fit_forest(data, trees=50, min_leaf=2 if data.classes else 3, tried=tried)
         return self.boost(data) if self.kind == "boosted" else fit_linear(data)
 
-    def boost(self, data: Dataset) -> Boosting:
-        shape = {"max_depth": self.depth, "rounds": self.rounds, "learning_rate": 0.2}
-        return fit_boosting(data, start=fit_linear(data), max_bin=32, **shape)
+    def boost(self, data: Dataset) -> Corrected:
+        return fit_corrections(data, fit_linear(data), self.depth, self.rounds)
 
     def predict(self, train: Dataset, x: Floats) -> Floats:
         """What the model fitted to `train` predicts for `x`; with no column, a plain guess."""
@@ -103,10 +103,23 @@ class Bench:
         if kind == "forest":
             return FOREST
         depths = DEPTHS if kind or suits_boosting(self.data) else ()
-        trees = [self.boosted(columns, depth) for depth in depths] + ([] if kind else [FOREST])
-        best = min(trees, key=lambda judge: self.losses(judge, columns).sum())
+        rivals = [self.boosted(columns, depth) for depth in depths]
+        best = self.best_of(columns, rivals if kind else [LINEAR, *rivals, FOREST])
         gain = self.losses(LINEAR, columns) - self.losses(best, columns)
         return best if kind or gain.sum() > self.held.error_of_sum(gain) else LINEAR
+
+    def best_of(self, columns: list[str], judges: Sequence[Judge]) -> Judge:
+        """The one with the least loss. One that falls clearly behind skips its other folds."""
+        best = judges[0]
+        for judge in judges[1:]:
+            to_beat, behind = self.losses(best, columns), np.zeros(len(self.held.y))
+            for fold in self.folds:
+                rows, predicted = self.held.fold == fold, self.fold(fold, judge, columns)
+                behind[rows] = row_losses(self.held.y[rows], predicted) - to_beat[rows]
+                if behind.sum() > HOPELESS * self.held.error_of_sum(behind):
+                    break
+            best = judge if behind.sum() < 0 else best
+        return best
 
     def boosted(self, columns: list[str], depth: int) -> Judge:
         """Trees of this depth with the best number of rounds, from one fit a fold."""
@@ -116,9 +129,9 @@ class Bench:
             if any(key not in self._predicted for key in keys):
                 train, test = self._split(fold, columns)
                 with work.stage(0.0, 0.0):
-                    model = judges[-1].boost(train)
-                for key, rounds in zip(keys, ROUNDS, strict=True):
-                    self._predicted[key] = _bounded(model.predict(test.x, rounds), train)
+                    stages = judges[-1].boost(train).stages(test.x, ROUNDS)
+                for key, predicted in zip(keys, stages, strict=True):
+                    self._predicted[key] = _bounded(predicted, train)
         return min(judges, key=lambda judge: self.losses(judge, columns).sum())
 
     def _split(self, fold: int, columns: Iterable[str]) -> tuple[Dataset, Dataset]:

@@ -121,12 +121,9 @@ class Rounds:
 
     def _with_all_columns(self, judge: Judge) -> Floats:
         """From whichever model does best, which if anything flatters using all columns."""
-        names, folds = self.data.names, len(self.bench.folds)
-        judges = dict.fromkeys(
-            [LINEAR, FOREST, *([judge] if room(self.data) == len(names) else [])]
-        )
-        tries = work.each(lambda one: self._predict([one] * folds, [names] * folds), list(judges))
-        return min(tries, key=self._loss)
+        names = self.data.names
+        judges = [LINEAR, *([judge] if room(self.data) == len(names) else []), FOREST]
+        return self.bench.predictions(self.bench.best_of(names, judges), names)
 
     def _importance(self, kept: list[str], advice: Sequence[Advice]) -> pd.Series:
         """Summed over the rounds, so that a column that few of them keep counts for less."""
