@@ -14,6 +14,7 @@ R = TypeVar("R")
 _CELLS_AT_ONCE = 250_000  # few enough to stay in the cache
 _CELLS_WORTH_THREADS = 1_000_000
 _CELLS_A_TASK = 10_000_000  # some milliseconds, beside which handing out a task is nothing
+_MOST_RUNS = 8
 
 
 def column_blocks(x: Floats) -> list[slice]:
@@ -28,9 +29,21 @@ def in_one_pass(function: Callable[[slice], R], x: Floats) -> list[R]:
     if x.size < _CELLS_WORTH_THREADS:
         return [function(slice(0, width))]
     tasks = min(width, work.threads() * (1 + x.size // (work.threads() * _CELLS_A_TASK)))
-    shares = [slice(width * k // tasks, width * (k + 1) // tasks) for k in range(tasks)]
     with work.stage(0, 0):
-        return work.parallel(function, shares)
+        return work.parallel(function, _shares(width, tasks))
+
+
+def summed_over_rows(function: Callable[[slice], Floats], x: Floats) -> Floats:
+    """The sum of `function` over runs of the rows of `x`, the same on any number of cores."""
+    runs = min(-(-x.size // _CELLS_WORTH_THREADS), len(x) // max(x.shape[1], 1), _MOST_RUNS)
+    if runs < 2:
+        return function(slice(0, len(x)))
+    with work.stage(0, 0):
+        return np.sum(work.parallel(function, _shares(len(x), runs)), axis=0)
+
+
+def _shares(count: int, parts: int) -> list[slice]:
+    return [slice(count * k // parts, count * (k + 1) // parts) for k in range(parts)]
 
 
 def by_block(function: Callable[[Floats], NDArray[Any]], x: Floats) -> NDArray[Any]:

@@ -78,12 +78,13 @@ def column_moments(columns: Floats) -> Floats:
         origin = first_filled(column)
         count = total = squares = 0.0
         for i in range(len(column)):
+            value = 0.0 if np.isnan(column[i]) else column[i] - origin
             count += 0.0 if np.isnan(column[i]) else 1.0
-            total += 0.0 if np.isnan(column[i]) else column[i] - origin
-        mean = origin + total / max(count, 1.0)
-        for i in range(len(column)):
-            squares += 0.0 if np.isnan(column[i]) else (column[i] - mean) ** 2
-        found[j, 0], found[j, 1], found[j, 2] = count, mean, squares
+            total += value
+            squares += value * value
+        shift = total / max(count, 1.0)
+        found[j, 0], found[j, 1] = count, origin + shift
+        found[j, 2] = max(squares - total * shift, 0.0)
     return found
 
 
@@ -160,7 +161,8 @@ def _fill(
         yes, no = (1 - centre) / spread, -centre / spread
         if level == VALUE:
             for i in range(len(term)):
-                term[i] = 0.0 if np.isnan(column[i]) else (column[i] - centre) / spread
+                value = (column[i] - centre) / spread
+                term[i] = 0.0 if np.isnan(value) else value
         elif level == GAP:
             for i in range(len(term)):
                 term[i] = yes if np.isnan(column[i]) else no
@@ -174,4 +176,5 @@ def _fill(
                         term[i] = no if column[i] == common else term[i]
         else:
             for i in range(len(term)):
-                term[i] = 0.0 if np.isnan(column[i]) else yes if column[i] == level else no
+                value = yes if column[i] == level else no
+                term[i] = 0.0 if np.isnan(column[i]) else value

@@ -147,9 +147,11 @@ def _copies_of_target(columns: Columns, y: NDArray[Any]) -> list[int]:
     """The columns that equal the target, or whose values pair off with its values."""
     head = columns.values[:64]
     _, first, level = np.unique(y[:64], return_index=True, return_inverse=True)
-    equal = (head == y[:64, None]).all(axis=0)
-    paired = (head == head[first[level]]).all(axis=0) & (len(first) <= len(head) / 2)
-    candidates = np.flatnonzero((equal | paired) & (columns.low < columns.high))
+    alike = head[0] == y[0]
+    alike[alike] = (head[:, alike] == y[:64, None]).all(axis=0)
+    if len(first) <= len(head) / 2:
+        alike |= (head == head[first[level]]).all(axis=0)
+    candidates = np.flatnonzero(alike & (columns.low < columns.high))
     if not len(candidates):
         return []
     cells, levels = pd.factorize(y)

@@ -50,7 +50,8 @@ def _levels(values: Floats, labels: pd.Index | None) -> tuple[tuple[str, ...], F
     if labels is None:
         keys = distinct[common].tolist()
     else:
-        keys = [label(value) for value in labels[distinct[common].astype(np.int64)].tolist()]
+        written = labels.tolist()
+        keys = [label(written[int(position)]) for position in distinct[common].tolist()]
     order = sorted(range(len(keys)), key=keys.__getitem__)
     levels = [label(keys[k]) for k in order] + [RARE] * (len(common) < len(distinct))
     place = np.full(len(counts), len(common), dtype=float)

@@ -87,8 +87,7 @@ def read_target(column: Columns, choices: Choices) -> Target:
 def _guess_task(name: str, values: Floats) -> tuple[Task, list[Finding]]:
     if len(pd.unique(values[: 4 * _MOST_CLASSES])) > _MOST_CLASSES:
         return "regression", []
-    counts = pd.Series(values).value_counts().sort_index()
-    levels = counts.index.to_numpy()
+    levels, counts = np.unique(values, return_counts=True)
     if len(levels) == 2:
         return "classification", []
     numbered = levels[0] in (0, 1) and levels[-1] - levels[0] < len(levels)
@@ -129,7 +128,8 @@ def _amounts(feature: Feature, values: Floats, choices: Choices, found: list[Fin
 
 def _classes(column: Columns, findings: list[Finding]) -> Target:
     name = column.names[0]
-    y, values = pd.factorize(column.values[:, 0], sort=True)
+    values = np.unique(column.values[:, 0])
+    y = np.searchsorted(values, column.values[:, 0])
     if len(values) == len(y) or len(values) > max(_FEW, len(y) / 2):
         spread = f"{name} has {counted(len(values), 'different value')} in {counted(len(y), 'row')}"
         raise DataError(
@@ -144,4 +144,4 @@ def _classes(column: Columns, findings: list[Finding]) -> Target:
     else:
         classes = tuple(int(value) if value.is_integer() else value for value in values.tolist())
     feature = Feature(name, tuple(map(label, classes)), column.codes.get(0, ()))
-    return Target(y.astype(np.int64), classes, Outcome(feature), findings)
+    return Target(y, classes, Outcome(feature), findings)

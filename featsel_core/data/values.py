@@ -15,6 +15,8 @@ from featsel_core.data.cells.labels import read_labels
 from featsel_core.data.cells.numbers import number_values, read_numbers
 from featsel_core.messages import DataError, Notice
 
+_TEXT = pd.StringDtype(na_value=np.nan)
+
 
 def typed(
     column: pd.Series, *, decimal: str | None = None, day_first: bool | None = None
@@ -60,8 +62,10 @@ def as_labels(column: pd.Series) -> pd.Series:
 
 def as_text(column: pd.Series) -> pd.Series:
     """Each value as it is written, whatever the column holds."""
+    if column.dtype == _TEXT:
+        return column
     with refusing_bytes(column):
-        return column.astype("str")
+        return column.astype(_TEXT)
 
 
 @contextmanager

@@ -8,13 +8,14 @@ import numpy as np
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.blocks import by_block
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.design import first_filled
+from featsel_core.data.design import column_moments, first_filled
 from featsel_core.filters.columns import by_column
 from featsel_core.filters.contingency import cross_count, independence
 from featsel_core.filters.tails import LEAST_UNEXPLAINED, log_both, log_f_test
 from featsel_core.kernel import kernel
 
 FEW_ROWS = 5  # a level with fewer lets one outlier pass for an effect
+_LANES = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +95,7 @@ def _numbers_by_number(data: Dataset) -> Explained:
 def _numbers_by_class(data: Dataset) -> Explained:
     sizes = np.bincount(data.y)
     found = by_block(lambda block: _class_sums(block, data.y, len(sizes)), data.x)
-    counts, sums, xx = found[:, 0], found[:, 1], found[:, 2, 0]
+    counts, sums, xx = sizes - found[:, 0], found[:, 1], found[:, 2, 0]
     among_filled = np.minimum((sums**2 / np.maximum(counts, 1)).sum(axis=1) / xx, 1)
     among_all = (sums**2 / np.maximum(sizes, 1)).sum(axis=1) / xx
     # With two classes the sign says whether the second has the higher values.
@@ -176,19 +177,17 @@ def _line_sums(columns: Floats, y: Floats) -> Floats:
 
 @kernel
 def _class_sums(columns: Floats, y: Ints, classes: int) -> Floats:
-    """For each column, three lines: filled rows by class, centred sums by class, and Σx² first."""
+    """For each column, three lines: gaps by class, centred sums by class, and Σx² first."""
     found = np.zeros((len(columns), 3, classes))
     for j in range(len(columns)):
-        column, counts, sums = columns[j], found[j, 0], found[j, 1]
-        origin, xx = first_filled(column), 0.0
+        column = columns[j]
+        filled, mean, found[j, 2, 0] = column_moments(columns[j : j + 1])[0]
+        sums = np.zeros(_LANES * classes)  # rows take turns, so that no sum waits for the last
         for i in range(len(column)):
-            if not np.isnan(column[i]):
-                x = column[i] - origin
-                counts[y[i]] += 1
-                sums[y[i]] += x
-                xx += x * x
-        mean = sums.sum() / max(counts.sum(), 1.0)
-        found[j, 2, 0] = xx - mean * sums.sum()
-        for k in range(classes):
-            sums[k] -= mean * counts[k]
+            value = column[i] - mean
+            sums[np.uint64(_LANES * y[i] + i % _LANES)] += 0.0 if np.isnan(value) else value
+        for k in range(len(sums)):
+            found[j, 1, k // _LANES] += sums[k]
+        for i in range(len(column) if filled < len(column) else 0):
+            found[j, 0, y[i]] += np.isnan(column[i])
     return found

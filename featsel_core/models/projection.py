@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from featsel_core.arrays import Floats, rounded
+from featsel_core.data.blocks import summed_over_rows
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.design import GAP, VALUE, Design, design_matrix
 from featsel_core.data.features import encode
 from featsel_core.data.series import named
 from featsel_core.messages import DataError, counted
 from featsel_core.models.learners import term_count
-from featsel_core.models.spectrum import principal_axes
+from featsel_core.models.spectrum import principal_axes, spectrum
 from featsel_core.options import Configured, option
 from featsel_core.work import Progress, report, running
 
@@ -94,7 +95,7 @@ ones before. The weights are the eigenvectors of the columns' covariance matrix.
             design, terms = design_matrix(data)
             balance = Balance.of(design, data, self.standardise)
             report(0.3)
-            squares, axes = principal_axes(balance.applied(terms))
+            squares, axes = balance.principal_axes(terms)
             if not len(squares):
                 raise DataError("No column varies in these rows, so there is nothing to project.")
             report(0.8)
@@ -139,19 +140,36 @@ class Balance:
             balanced[:, own] = terms[:, own] @ mixing
         return balanced
 
+    def principal_axes(self, terms: Floats) -> tuple[Floats, Floats]:
+        """Of the balanced terms, of which a long table needs no copy."""
+        if terms.shape[1] > len(terms):
+            return principal_axes(self.applied(terms))
+        gram = summed_over_rows(lambda rows: terms[rows].T @ terms[rows], terms)
+        return spectrum(self.applied(self.applied(gram).T))
+
 
 def described(
     prefix: str, data: Dataset, design: Design, terms: Floats, weights: Floats, spread: Floats
 ) -> dict[str, Any]:
     """The fields of a Projection. Each axis is turned so that its largest weight is positive."""
-    weights = weights * [np.sign(axis[np.argmax(rounded(np.abs(axis)))]) for axis in weights.T]
-    scores = terms @ weights[:, :LEADING]
-    loadings = terms.T @ scores / (len(terms) * scores.std(axis=0))
+    weights = weights * np.sign(
+        weights[rounded(np.abs(weights)).argmax(axis=0), np.arange(len(spread))]
+    )
+    leading, scores = (
+        weights[:, :LEADING].T.copy(),
+        np.empty((min(len(spread), LEADING), len(terms))),
+    )
+
+    def project(rows: slice) -> Floats:
+        scores[:, rows] = leading @ terms[rows].T
+        return scores[:, rows] @ terms[rows]
+
+    loadings = summed_over_rows(project, terms).T / (len(terms) * scores.std(axis=1))
     axes, names = [f"{prefix}{k + 1}" for k in range(len(spread))], pd.Index(design.terms)
     return {
         "design": design,
         "shares": pd.Series(spread / spread.sum(), axes, name="share"),
         "weights": pd.DataFrame(weights, names, axes, copy=False),
         "loadings": pd.DataFrame(loadings, names, axes[:LEADING]),
-        "scores": pd.DataFrame(scores, data.frame.index[data.rows], axes[:LEADING], copy=False),
+        "scores": pd.DataFrame(scores.T, data.frame.index[data.rows], axes[:LEADING], copy=False),
     }

@@ -157,7 +157,7 @@ def test_a_dataset_outlives_edits_to_the_frame(rows):
     before = cells.copy()
     frame = pd.DataFrame(cells, columns=["a", "b", "y"], copy=False)
     data = Dataset(frame, "y")
-    frame.drop(columns="a", inplace=True)
+    del frame["a"]
     cells[0] = 0
     assert np.array_equal(np.column_stack([data.x, data.y]), before)
     assert list(data.frame) == ["a", "b", "y"]

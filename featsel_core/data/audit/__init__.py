@@ -1,10 +1,12 @@
 """The audit: traps in a table that would make a ranking or a score mislead."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 
 import numpy as np
 
+from featsel_core import work
 from featsel_core.data.audit.cautions import fold_column, rare_classes, repeated_rows, skew
 from featsel_core.data.audit.copies import Repeats
 from featsel_core.data.audit.encoded import Encoded
@@ -18,6 +20,8 @@ from featsel_core.data.findings import Question, Remedy
 from featsel_core.data.roles import Role
 from featsel_core.data.target import Outcome
 from featsel_core.messages import Notice, listed
+
+_FEW_COLUMNS = 50  # BLAS starts no threads for so few, and holding it back would load SciPy
 
 
 class Audit:
@@ -38,7 +42,7 @@ class Audit:
     ) -> None:
         self._table, self._outcome, self._choices = table, outcome, choices
         self._so_far = [*so_far, *repeated_rows(repeats, choices)]
-        with np.errstate(all="ignore"):  # a check that overflows on huge values finds nothing
+        with _checking(table):
             found = leaks(table, outcome.restore(table.y))
             settled = choices.independent or choices.plan_column
             self.questions = [] if settled else structure(table, columns, roles)
@@ -54,10 +58,18 @@ class Audit:
     @cached_property
     def notices(self) -> list[Notice]:
         table, choices = self._table, self._choices
-        with np.errstate(all="ignore"):
+        with _checking(table):
             later = [*rare_classes(table, choices), *skew(table, choices), *redundancy(table)]
             later += outliers(table, self._outcome)
         return [*self.questions, *self._so_far, *later, *fold_column(table, choices)]
+
+
+@contextmanager
+def _checking(table: Encoded) -> Iterator[None]:
+    """Moves no progress bar, and lets a check that overflows on huge values find nothing."""
+    budget = work.running() if len(table.names) > _FEW_COLUMNS else nullcontext()
+    with np.errstate(all="ignore"), work.stage(0, 0), budget:
+        yield
 
 
 def _leak_question(columns: list[str], evidence: str) -> Question:

@@ -24,10 +24,10 @@ class Encoded:
     x: Floats
     plan: FoldPlan
 
-    def cells(self, rows: Ints, columns: Ints | None = None) -> Floats:
-        """Features by rows, with NaN for a category's gaps too."""
-        if columns is None or len(columns) == len(self.names):
-            columns, cells = np.arange(len(self.names)), self.x.T.take(rows, axis=1)
+    def cells(self, rows: Ints, columns: Ints) -> Floats:
+        """Some features, in rising order, by rows; with NaN for a category's gaps too."""
+        if len(columns) and columns[-1] - columns[0] == len(columns) - 1:  # a run is quicker
+            cells = self.x.T[columns[0] : columns[-1] + 1].take(rows, axis=1, mode="clip")
         else:
             cells = self.x.T[np.ix_(columns, rows)]
         for place in np.flatnonzero(self.level_counts[columns]):

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from featsel_core import work
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data import names
 from featsel_core.data.audit.encoded import Encoded
@@ -22,7 +24,7 @@ _WITH_A_HINT = 0.8  # for a column named after the target, or one that tells by 
 
 _SCREENS = ((96, 0.4), (4000, 0.05))  # rows, and how far short a column may fall on so few
 _FEWEST_ROWS = 20
-_CELLS_AT_ONCE = 400_000
+_CELLS_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,9 @@ def _marks_of_classes(table: Encoded) -> Iterator[Leak]:
     """Yes-or-no columns that between them spell out the target, a class each."""
     if len(table.classes) < 3 or _separable_by_chance(table):
         return
-    first = np.unique(table.y, return_index=True)[1]
-    examples = table.x[first]
+    one_of_each = np.empty(len(table.classes), dtype=np.int64)
+    one_of_each[table.y] = np.arange(len(table.y))
+    examples = table.x[one_of_each]
     unlike = examples != np.median(examples, axis=0)
     marks = {
         j: unlike[:, j].argmax()
@@ -76,8 +79,8 @@ def _single_columns(table: Encoded) -> Iterator[Leak]:
     for size, slack in _SCREENS:
         rows = _screening_rows(table, size)
         blocks = np.array_split(suspects, len(suspects) * len(rows) // _CELLS_AT_ONCE + 1)
-        margin = np.concatenate([_margin(table, rows, block, needed) for block in blocks])
-        suspects = suspects[margin >= -slack]
+        margins = work.parallel(partial(_margin, table, rows, needed), blocks)
+        suspects = suspects[np.concatenate(margins) >= -slack]
         if not len(suspects):
             return
     if table.classes and _separable_by_chance(table):
@@ -100,7 +103,7 @@ def _single_columns(table: Encoded) -> Iterator[Leak]:
             yield Leak((name,), f"{name} alone explains {amount} of {table.target}{hint}.")
 
 
-def _margin(table: Encoded, rows: Ints, columns: Ints, needed: Floats) -> Floats:
+def _margin(table: Encoded, rows: Ints, needed: Floats, columns: Ints) -> Floats:
     """How much more than a leak must each column explains of some rows. Gaps count as a hint."""
     cells = table.cells(rows, columns)
     explained = resemblance(_comparable(table, rows), np.argsort(cells, axis=1))
@@ -146,9 +149,13 @@ def _bands(table: Encoded) -> Iterator[Leak]:
     if table.classes:
         return
     rows = sample(len(table.y), 96)
-    cells = table.cells(rows[np.argsort(table.y[rows], kind="stable")])
-    changes = (cells[:, 1:] != cells[:, :-1]).sum(axis=1)
-    for j in np.flatnonzero((changes > 0) & (changes <= len(rows) / 8)).tolist():
+    rows, most = rows[np.argsort(table.y[rows], kind="stable")], len(rows) // 8
+    suspects = np.arange(len(table.names))
+    for some in (rows[: most + 2], rows):  # the first few rule out every column without ties
+        cells = table.cells(some, suspects)
+        changes = (cells[:, 1:] != cells[:, :-1]).sum(axis=1)
+        suspects = suspects[changes <= most]
+    for j in suspects[changes[changes <= most] > 0].tolist():
         _, level, counts = np.unique(table.x[:, j], return_inverse=True, return_counts=True)
         low, high = np.full(len(counts), np.inf), np.full(len(counts), -np.inf)
         np.minimum.at(low, level, table.y)

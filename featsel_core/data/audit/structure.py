@@ -63,8 +63,9 @@ def _groups(table: Encoded, columns: Columns, roles: Sequence[Role]) -> Iterator
     """The strength of each sign, with its column. A telling name outweighs any resemblance."""
     rows = len(table.y)
     numbered = columns.whole_ends & (columns.high - columns.low >= _FEWEST_GROUPS - 1)
-    head = columns.values[:64]
-    in_runs = np.isin(columns.low, (0, 1)) & ((head[1:] == head[:-1]).mean(axis=0) >= 0.4)
+    in_runs = numbered & ((columns.low == 0) | (columns.low == 1))
+    head = columns.values[:64, in_runs]
+    in_runs[in_runs] = (head[1:] == head[:-1]).mean(axis=0) >= 0.4
     labelled = [j for j, labels in columns.labels.items() if len(labels) >= _FEWEST_GROUPS]
     for j in [*labelled, *np.flatnonzero(numbered).tolist()]:
         named = names.says_entity(columns.names[j])
@@ -128,7 +129,7 @@ def _has_fingerprint(table: Encoded, name: str, order: Ints, pairs: Mask) -> boo
 
 def _times(table: Encoded, columns: Columns) -> Iterator[tuple[float, int]]:
     """The strength of each sign, with its column: a date, or a rising number named like one."""
-    head = columns.values[:64]
+    head = columns.values[:8]
     rising = columns.numbers & (head[1:] >= head[:-1]).all(axis=0)
     clocks = [
         j

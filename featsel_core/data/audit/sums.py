@@ -65,7 +65,8 @@ def _adds_up(cells: Floats, signs: Floats, target: Floats) -> bool:
 def _by_lookup(cells: Floats, target: Floats) -> Floats:
     """If a ± b is the target then so are their weighted totals, and totals can be looked up."""
     weights = np.random.default_rng(0).standard_normal(len(target))
-    totals = np.nan_to_num(cells) @ weights
+    totals = cells @ weights
+    totals[np.isnan(totals)] = np.nan_to_num(cells[np.isnan(totals)]) @ weights
     signed = np.concatenate([totals, -totals])
     order, wanted = np.argsort(signed), target @ weights - totals
     after = np.searchsorted(signed[order], wanted).clip(1, len(order) - 1)
