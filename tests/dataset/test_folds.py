@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from featsel_core.data.folds import FoldPlan
+from featsel_core.data.sampling import grown_for_rare_classes, sampled
 from tests.dataset.tables import plain, quiet
 
 ROWS = np.arange(200)
@@ -53,3 +54,14 @@ DAYS = pd.date_range("2020-01-01", periods=200, name="day")
 )
 def test_time_in_a_categorical_or_in_the_index_follows_the_calendar(frame):
     assert all(train.max() < test.min() for train, test in quiet(frame, time="day").plan.splits)
+
+
+def test_a_sample_keeps_the_classes_in_proportion_and_can_grow_for_a_rare_one():
+    frame = pd.DataFrame({"x": np.random.default_rng(0).random(10_000), "y": "common"})
+    frame.loc[:999, "y"] = "rare"
+    data = quiet(frame)
+    some, [said] = sampled(data, 500)
+    assert np.bincount(some.y).tolist() == [450, 50]
+    assert "500 of the 10,000 rows" in said.message
+    sizes = [grown_for_rare_classes(data, most) for most in (100, 500, 3000, 20_000)]
+    assert sizes == [500, 2000, 3000, 10_000]
