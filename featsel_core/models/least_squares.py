@@ -3,15 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from scipy.linalg import solve_triangular
 
 from featsel_core.arrays import Floats, Ints
-from featsel_core.work import parallel, report
+from featsel_core.data.folds import FoldPlan
+from featsel_core.work import parallel, report, stage
 
 TOLERANCE = 1e-7  # a term depends on earlier ones if they leave less than this share of its length
 _LANES = 4  # fixed, so that the rounding does not depend on the number of cores
+_CELLS_AT_ONCE = 100_000  # few enough to stay in the cache
+
+Expand: TypeAlias = Callable[[Floats], Floats]  # from some rows of x to their terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,13 +49,13 @@ class Solution:
         }
 
 
-def triangle(terms: Floats, y: Floats, expand: Callable[[Floats], Floats] = np.asarray) -> Floats:
-    """R of [1, expand(terms), y], which has all their cross-products in at most as many rows.
+def triangle(x: Floats, y: Floats, expand: Expand) -> Floats:
+    """R of [1, expand(x), y], which has all their cross-products in at most as many rows.
 
-    It is built from blocks of rows, so the expanded terms are never held all at once.
+    It is built from blocks of rows, so the terms are never held all at once.
     """
-    width = expand(terms[:1]).shape[1] + 2
-    block = max(1024, 8 * width)
+    width = expand(x[:1]).shape[1] + 2
+    block = max(_CELLS_AT_ONCE // width, 4 * width)
 
     def of_lane(starts: Ints) -> Floats:
         factor: Floats = np.empty((0, width))
@@ -59,7 +64,7 @@ def triangle(terms: Floats, y: Floats, expand: Callable[[Floats], Floats] = np.a
             rows, above = slice(start, start + block), len(factor)
             stack = np.empty((above + len(y[rows]), width), order="F")
             stack[:above], stack[above:, 0], stack[above:, -1] = factor, 1.0, y[rows]
-            stack[above:, 1:-1] = expand(terms[rows])
+            stack[above:, 1:-1] = expand(x[rows])
             factor = _upper(stack)
         return factor
 
@@ -69,17 +74,38 @@ def triangle(terms: Floats, y: Floats, expand: Callable[[Floats], Floats] = np.a
     return _upper(np.vstack(parallel(of_lane, np.array_split(starts, _LANES))))
 
 
-def solve(terms: Floats, y: Floats, expand: Callable[[Floats], Floats] = np.asarray) -> Solution:
-    """Minimise ‖y − b₀ − expand(terms) b‖². The terms should be centred."""
-    return _solved(triangle(terms, y - y.mean(), expand), len(y), y.mean())
+def solve(x: Floats, y: Floats, expand: Expand = np.asarray) -> Solution:
+    """Minimise ‖y − b₀ − expand(x) b‖². The terms should be centred."""
+    return _solved(triangle(x, y - y.mean(), expand), len(y), y.mean())
 
 
-def solve_nested(
-    terms: Floats, y: Floats, expand: Callable[[Floats], Floats], counts: Sequence[int]
-) -> list[Solution]:
-    """A fit on the first so many expanded terms, for each of `counts`, from one factorisation."""
-    factor = triangle(terms, y - y.mean(), expand)
-    return [_solved(factor[:, [*range(count + 1), -1]], len(y), y.mean()) for count in counts]
+def nested_errors(
+    x: Floats, y: Floats, expand: Expand, counts: Sequence[int], plan: FoldPlan, folds: list[int]
+) -> Floats:
+    """Counts by folds by (training, held out): mean squared errors with the first so many terms.
+
+    Each row is factorised once, with its block of the plan, and the folds share those triangles.
+    """
+    centred = y - y.mean()
+
+    def of_block(block: int) -> Floats:
+        rows = np.flatnonzero(plan.block == block)
+        return triangle(x.T.take(rows, axis=1).T, centred[rows], expand)
+
+    def of_fold(fold: int) -> list[tuple[float, float]]:
+        train, test = plan.splits[fold]
+        seen = _upper(np.vstack([blocks[block] for block in np.unique(plan.block[train])]))
+        unseen, errors = blocks[plan.block[test[0]]], []
+        for count in counts:
+            fit = _solved(seen[:, [*range(count + 1), -1]], len(train), 0.0)
+            misses = unseen[:, : count + 1] @ fit.weights - unseen[:, -1]
+            errors.append((fit.residual_squares / len(train), misses @ misses / len(test)))
+        return errors
+
+    with stage(0.0, 0.8):
+        blocks = parallel(of_block, range(plan.block.max() + 1))
+    with stage(0.8, 1.0):
+        return np.array(parallel(of_fold, folds)).swapaxes(0, 1)
 
 
 def _upper(matrix: Floats) -> Floats:

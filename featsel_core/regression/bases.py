@@ -64,11 +64,12 @@ class Bend:
     def values(self, z: Floats) -> Floats:
         column = z[:, self.term]
         inside, beyond = np.minimum(column, self.last), np.maximum(column - self.last, 0.0)
-        rising, falling = (
-            np.maximum(inside - knot, 0.0) ** 3 / (self.last - knot)
-            for knot in (self.knot, self.next_to_last)
-        )
-        return rising - falling + 3 * (self.next_to_last - self.knot) * beyond
+        cubic = self._cubed(inside, self.knot) - self._cubed(inside, self.next_to_last)
+        return cubic + 3 * (self.next_to_last - self.knot) * beyond
+
+    def _cubed(self, column: Floats, knot: float) -> Floats:
+        past = np.maximum(column - knot, 0.0)
+        return past * past * past / (self.last - knot)  # many times as fast as ** 3
 
     def name(self, design: Design) -> str:
         return _placed("bend", self.term, self.knot, design)
@@ -77,27 +78,34 @@ class Bend:
 Basis: TypeAlias = Product | Bump | Bend
 
 
-def expanded(z: Floats, bases: Sequence[Basis]) -> Floats:
-    """The standardised terms, and then the basis functions."""
-    if len(z) * len(bases) > MOST_CELLS:
+def expanded(design: Design, bases: Sequence[Basis], x: Floats) -> Floats:
+    """Rows by terms, column-major: the standardised ones, and then the basis functions."""
+    if len(x) * len(bases) > MOST_CELLS:
         raise DataError(
-            f"{len(bases):,} added terms for {len(z):,} rows are more than the {MOST_CELLS:,} "
+            f"{len(bases):,} added terms for {len(x):,} rows are more than the {MOST_CELLS:,} "
             "cells that this can hold. Use fewer terms, or keep a segment of the rows."
         )
-    return np.vstack([z.T, *(basis.values(z) for basis in bases)]).T if bases else z
+    z = design.matrix(x)
+    if not bases:
+        return z
+    terms = np.empty((z.shape[1] + len(bases), len(z)))
+    terms[: z.shape[1]] = z.T
+    for term, basis in zip(terms[z.shape[1] :], bases, strict=True):
+        term[:] = basis.values(z)
+    return terms.T
 
 
-def products(design: Design, z: Floats, degree: int, interactions: bool) -> tuple[Basis, ...]:
+def products(design: Design, x: Floats, degree: int, interactions: bool) -> tuple[Basis, ...]:
     """All powers, and with `interactions` all products, of 2 to `degree` terms."""
     if degree == 1:
         return ()
-    made = _products(design, z, degree, interactions)
+    made = _products(design, x, degree, interactions)
     remedy = "Lower the degree, turn interactions off" if interactions else "Lower the degree"
     return _limited(made, f"Degree {degree}", remedy)
 
 
-def _products(design: Design, z: Floats, degree: int, interactions: bool) -> Iterator[Product]:
-    highest = _distinct(design, z, degree + 1) - 1  # a power beyond this repeats the lower ones
+def _products(design: Design, x: Floats, degree: int, interactions: bool) -> Iterator[Product]:
+    highest = _distinct(design, x, degree + 1) - 1  # a power beyond this repeats the lower ones
     usable = np.flatnonzero(highest).tolist()
     level: list[tuple[int, ...]] = [(term,) for term in usable]
     for _ in range(1, degree):
@@ -111,13 +119,13 @@ def _products(design: Design, z: Floats, degree: int, interactions: bool) -> Ite
                 yield Product(level[-1])
 
 
-def bumps(design: Design, z: Floats, count: int, width: float) -> tuple[Basis, ...]:
+def bumps(design: Design, x: Floats, count: int, width: float) -> tuple[Basis, ...]:
     """Up to `count` for each number, closer together where its values are."""
     if count == 0:
         return ()
     made = (
         Bump(term, float(centre), float(width * gap))
-        for term, centres in _quantiles(design, z, (np.arange(count) + 0.5) / count, spare=2)
+        for term, centres in _quantiles(design, x, (np.arange(count) + 0.5) / count, spare=2)
         for centre, gap in zip(
             centres, np.gradient(centres) if centres[1:].size else [1], strict=True
         )
@@ -125,36 +133,44 @@ def bumps(design: Design, z: Floats, count: int, width: float) -> tuple[Basis, .
     return _limited(made, f"Using {count} bumps a column", "Use fewer bumps")
 
 
-def bends(design: Design, z: Floats, knots: int) -> tuple[Basis, ...]:
+def bends(design: Design, x: Floats, knots: int) -> tuple[Basis, ...]:
     """A natural cubic spline for each number, with up to `knots` knots at its quantiles."""
     if knots == 2:
         return ()
     edge = 0.25 / knots
     made = (
         Bend(term, knot, *places[-2:].tolist())
-        for term, places in _quantiles(design, z, np.linspace(edge, 1 - edge, knots), spare=0)
+        for term, places in _quantiles(design, x, np.linspace(edge, 1 - edge, knots), spare=0)
         for knot in places[:-2].tolist()
     )
     return _limited(made, f"Using {knots} knots a column", "Use fewer knots")
 
 
 def _quantiles(
-    design: Design, z: Floats, shares: Floats, spare: int
+    design: Design, x: Floats, shares: Floats, spare: int
 ) -> Iterator[tuple[int, Floats]]:
     """Each number's distinct quantiles, `spare` fewer at least than it has distinct values."""
-    distinct = _distinct(design, z, len(shares) + spare)
+    distinct = _distinct(design, x, len(shares) + spare)
     for term in np.flatnonzero(distinct > 2):
-        places = np.unique(np.quantile(z[:, term], shares, method="inverted_cdf"))
+        places = np.unique(np.quantile(_values(design, x, term), shares, method="inverted_cdf"))
         yield int(term), places[: distinct[term] - spare]
 
 
-def _distinct(design: Design, z: Floats, enough: int) -> Ints:
+def _distinct(design: Design, x: Floats, enough: int) -> Ints:
     """How many values each term has, counted up to `enough`."""
-    counts = np.where(z.any(axis=0), 2, 1)
-    for term in np.flatnonzero(design.holds == VALUE):
-        early = len(np.unique(z[:200, term]))
-        counts[term] = min(early if early >= enough else len(np.unique(z[:, term])), enough)
-    return counts
+    early = np.sort(design.matrix(x[:200]), axis=0)
+    counts = 1 + np.count_nonzero(early[1:] != early[:-1], axis=0)
+    numbers = design.holds == VALUE
+    if len(x) > len(early):
+        for term in np.flatnonzero(numbers & (counts < enough)):
+            counts[term] = len(np.unique(_values(design, x, term)))
+    return np.where(numbers, np.minimum(counts, enough), np.where(design.mean < 1, 2, 1))
+
+
+def _values(design: Design, x: Floats, term: int) -> Floats:
+    """One number's term, without the rest of the matrix."""
+    column = (x[:, design.owner[term]] - design.mean[term]) / design.scale[term]
+    return np.where(np.isnan(column), 0.0, column)
 
 
 def _limited(bases: Iterator[Basis], cause: str, remedy: str) -> tuple[Basis, ...]:

@@ -1,38 +1,35 @@
 """Least squares on basis functions, with how many of them chosen by cross-validation."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
-from featsel_core.arrays import Floats, Ints
+from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.design import Design, design_matrix
+from featsel_core.data.design import Design, design_of
 from featsel_core.data.sampling import sampled
 from featsel_core.messages import DataError, Notice
 from featsel_core.models.curve import Curve
-from featsel_core.models.least_squares import solve_nested
+from featsel_core.models.learners import term_count
+from featsel_core.models.least_squares import nested_errors
 from featsel_core.models.path import SQUARED_ERROR
 from featsel_core.options import option
 from featsel_core.regression import bases
 from featsel_core.regression.bases import Basis
 from featsel_core.regression.least_squares import (
-    Fit,
     degree_option,
-    findings,
-    fit_linear,
     interactions_option,
+    least_squares,
     product_count,
 )
-from featsel_core.regression.linear import Linear
 from featsel_core.regression.model import Model
 from featsel_core.regression.regressor import (
     Regressor,
     number_count,
     solving_seconds,
-    term_count,
-    without_inference,
 )
 from featsel_core.work import each, parallel, stage
 
@@ -50,72 +47,77 @@ class TrainingError:
 @dataclass(frozen=True, kw_only=True)
 class Curved(Regressor):
     candidates: ClassVar[tuple[int, ...]]  # for the dial; the first is a straight line
+    nested: ClassVar[bool] = False  # whether each size's terms begin with those of the size below
 
     all_rows: bool = option(False, "Use all rows", "Otherwise a long table is tuned on a sample.")
 
     @abstractmethod
-    def bases(self, design: Design, z: Floats, size: int) -> tuple[Basis, ...]: ...
+    def bases(self, design: Design, x: Floats, size: int) -> tuple[Basis, ...]: ...
 
     @abstractmethod
     def added(self, data: Dataset, size: int) -> int:
         """The most terms that it can add, whatever the limit."""
 
     def learn(self, data: Dataset) -> Model:
-        design, z = design_matrix(data)
+        design = design_of(data)
         if (size := getattr(self, self.dial)) is not None:
-            rule, solution = fit_linear(design, z, data.y, self.bases(design, z, size))
-            return self.model(data, rule, **findings(data, rule, solution))
-        sizes, limited = self._sizes(design, z)
+            return least_squares(self, data, design, self.bases(design, data.x, size))
         few, label = sampled(data, self._rows_tried(data))[0], self.options()[self.dial].label
+        sizes, notices = self._sizes(design, few.x)
+        if len(sizes) == 1:
+            return least_squares(self.turned(sizes[0]), data, design, ()).with_notices(*notices)
         if few is not data:
             message = f"The {label.lower()} was chosen on a sample of {MOST_ROWS_TRIED:,} rows."
-            limited.append(Notice("sampled", (), f"{message} The fit itself uses all of them."))
+            notices.append(Notice("sampled", (), f"{message} The fit itself uses all of them."))
         with stage(0.0, 0.9):
-            errors = np.array(parallel(lambda s: self._errors(few, s, sizes), few.plan.splits))
-        curve = Curve(label, np.array(sizes, dtype=float), SQUARED_ERROR, errors[:, :, 1].T)
-        size = sizes[curve.within_one_error]
+            errors = self._errors(design, few, sizes)
+        curve = Curve(label, np.array(sizes, dtype=float), SQUARED_ERROR, errors[:, :, 1])
         with stage(0.9, 1.0):
-            rule, solution = fit_linear(design, z, data.y, self.bases(design, z, size))
-        found = findings(data, rule, solution)
-        found["notices"] += limited
-        training = TrainingError(errors[:, :, 0].mean(axis=0))
-        model = self.model(
-            data, rule, chosen={self.dial: size}, curve=curve, details=training, **found
-        )
+            model = self.turned(sizes[curve.within_one_error]).learn(data)
+        model = replace(model, curve=curve, details=TrainingError(errors[:, :, 0].mean(axis=1)))
         reason = f"P-values are withheld, as these same rows chose the {label.lower()}."
-        return without_inference(model, reason) if model.inference and len(sizes) > 1 else model
+        return model.with_notices(*notices).without_inference(reason)
 
     def _rows_tried(self, data: Dataset) -> int:
         return len(data.y) if self.all_rows else min(len(data.y), MOST_ROWS_TRIED)
 
-    def _sizes(self, design: Design, z: Floats) -> tuple[list[int], list[Notice]]:
+    def _sizes(self, design: Design, x: Floats) -> tuple[list[int], list[Notice]]:
         """The candidates that add terms, up to those that the rows and the limits allow."""
         sizes, added = [self.candidates[0]], 0
         for size in self.candidates[1:]:
             try:
-                count = len(self.bases(design, z, size))
+                count = len(self.bases(design, x, size))
             except DataError as limit:
                 alone = Notice("too_many_terms", (), f"Only a straight fit was tried. {limit}")
                 return sizes, [] if added else [alone]
-            if added and count > min(MOST_TERMS_TRIED, 0.7 * len(z) - z.shape[1]):
+            if added and count > min(MOST_TERMS_TRIED, 0.7 * len(x) - len(design.owner)):
                 break
             if count > added:
                 sizes, added = [*sizes, size], count
         return sizes, []
 
-    def _errors(
-        self, data: Dataset, split: tuple[Ints, Ints], sizes: list[int]
-    ) -> list[tuple[float, float]]:
-        """For each size, the error on a fold's training rows and on its held-out rows."""
-        train, x, y = data.take(split[0]), data.x[split[1]], data.y[split[1]]
-        design, z = design_matrix(train)
-        return [
-            (solution.residual_squares / len(z), np.mean((y - rule.predict(x)) ** 2))
-            for rule, solution in self.fits(design, z, train.y, sizes)
-        ]
+    def _errors(self, design: Design, data: Dataset, sizes: list[int]) -> Floats:
+        """Sizes by folds by (training, held out).
 
-    def fits(self, design: Design, z: Floats, y: Floats, sizes: list[int]) -> list[Fit]:
-        return each(lambda size: fit_linear(design, z, y, self.bases(design, z, size)), sizes)
+        Shuffled folds are alike enough to share their knots and centres. A fold of other groups or
+        later times is not: one placed among its rows would have no training rows to hold it down.
+        """
+
+        def errors(placed_by: Floats, folds: list[int], chain: list[int]) -> Floats:
+            made = [self.bases(design, placed_by, size) for size in chain]
+            counts = [len(design.owner) + len(added) for added in made]
+            expand = partial(bases.expanded, design, made[-1])
+            return nested_errors(data.x, data.y, expand, counts, data.plan, folds)
+
+        def of_folds(placed_by: Floats, folds: list[int]) -> Floats:
+            chains = [sizes] if self.nested else [[size] for size in sizes]
+            largest_first = parallel(partial(errors, placed_by, folds), chains[::-1])
+            return np.concatenate(largest_first[::-1])
+
+        splits = data.plan.splits
+        if data.plan.independent or self.nested:
+            return of_folds(data.x, list(range(len(splits))))
+        return np.hstack(each(lambda f: of_folds(data.x[splits[f][0]], [f]), range(len(splits))))
 
     def seconds(self, data: Dataset) -> float:
         def once(rows: int, added: int) -> float:
@@ -148,19 +150,13 @@ wildly near the edges of the data and beyond them; splines do not.
 {_CHOICE}"""
     dial = "degree"
     candidates = tuple(range(1, 13))
+    nested = True
 
     degree: int | None = degree_option(None)
     interactions: bool = interactions_option()
 
-    def bases(self, design: Design, z: Floats, size: int) -> tuple[Basis, ...]:
-        return bases.products(design, z, size, self.interactions)
-
-    def fits(self, design: Design, z: Floats, y: Floats, sizes: list[int]) -> list[Fit]:
-        """Each degree's terms begin with those of the degree below."""
-        made = [self.bases(design, z, size) for size in sizes]
-        counts = [z.shape[1] + len(products) for products in made]
-        solutions = solve_nested(z, y, lambda rows: bases.expanded(rows, made[-1]), counts)
-        return [(Linear(design, s.weights, m), s) for s, m in zip(solutions, made, strict=True)]
+    def bases(self, design: Design, x: Floats, size: int) -> tuple[Basis, ...]:
+        return bases.products(design, x, size, self.interactions)
 
     def added(self, data: Dataset, size: int) -> int:
         return product_count(data, size, self.interactions)
@@ -185,8 +181,8 @@ A bump acts only nearby, so a wrinkle in one place does not disturb the fit in a
         1.0, "Width", "As a multiple of the distance between bumps.", span=(0.2, 3.0)
     )
 
-    def bases(self, design: Design, z: Floats, size: int) -> tuple[Basis, ...]:
-        return bases.bumps(design, z, size, self.width)
+    def bases(self, design: Design, x: Floats, size: int) -> tuple[Basis, ...]:
+        return bases.bumps(design, x, size, self.width)
 
     def added(self, data: Dataset, size: int) -> int:
         return number_count(data) * size
@@ -208,8 +204,8 @@ knots are at the column's quantiles. Two knots make a straight line, and each fu
         None, "Number of knots", "Where the pieces join.", span=(2, 30), limits=(2, 200)
     )
 
-    def bases(self, design: Design, z: Floats, size: int) -> tuple[Basis, ...]:
-        return bases.bends(design, z, size)
+    def bases(self, design: Design, x: Floats, size: int) -> tuple[Basis, ...]:
+        return bases.bends(design, x, size)
 
     def added(self, data: Dataset, size: int) -> int:
         return number_count(data) * (size - 2)

@@ -88,6 +88,9 @@ class Tree(Part, tag="tree", tag_field="kind"):
     nodes: Annotated[list[Node], Meta(min_length=1)]  # the root first
 
 
+Rule: TypeAlias = Linear | Local | Tree
+
+
 class Note(Part):
     kind: str
     columns: tuple[str, ...]
@@ -101,6 +104,6 @@ class File(Part):
     settings: dict[str, bool | int | float | str | None]
     target: Target
     columns: list[Column]
-    rule: Linear | Local | Tree
+    rule: Rule
     notes: list[Note]
     sha256: str  # of the rest as compact ASCII JSON, with sorted keys and every number a float

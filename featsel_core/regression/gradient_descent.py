@@ -6,7 +6,7 @@ import numpy as np
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.design import design_matrix
+from featsel_core.data.design import design_of
 from featsel_core.messages import Notice, counted
 from featsel_core.models.learners import term_count
 from featsel_core.models.least_squares import triangle
@@ -116,9 +116,9 @@ formula.
     )
 
     def learn(self, data: Dataset) -> Model:
-        design, z = design_matrix(data)
+        design = design_of(data)
         # The triangle has the same cost and gradient as the rows, in far fewer of them.
-        compact = triangle(z, data.y) / np.sqrt(len(z))
+        compact = triangle(data.x, data.y, design.matrix) / np.sqrt(len(data.y))
         factor, response = compact[:, :-1], compact[:, -1]
         best = np.linalg.lstsq(factor, response, rcond=1e-10)[0]
         lowest = float(np.sum((factor @ best - response) ** 2) / 2)

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.design import design_matrix
+from featsel_core.data.design import design_of
 from featsel_core.models.learners import term_count
 from featsel_core.models.least_squares import TOLERANCE
 from featsel_core.options import option
 from featsel_core.regression.model import Model
 from featsel_core.regression.regressor import Regressor
-from featsel_core.regression.trace import Covariances, Trace, Walks, centred_fit
+from featsel_core.regression.trace import Trace, centred_fit
+from featsel_core.regression.walks import Covariances, Steps, Walks
 from featsel_core.work import report, stage
 
 MOST_STEPS = 500
@@ -38,12 +38,13 @@ itself it stops at the step with the lowest held-out error. It takes at most 500
     )
 
     def learn(self, data: Dataset) -> Model:
-        design, z = design_matrix(data)
+        design = design_of(data)
         with stage(0.0, 0.3):
-            walks = Walks(data, z)
-            weights = least_angle(walks.whole)
+            walks = Walks(data, design)
+            path = least_angle(walks.whole)
         with stage(0.3, 1.0):
-            curve = walks.curve(np.arange(len(weights)), least_angle)
+            curve = walks.curve(np.arange(len(path.weights)), least_angle)
+        weights = path.among(walks.width)
         steps = curve.best if self.steps is None else min(self.steps, len(weights) - 1)
         rule = centred_fit(design, data, weights[steps])
         trace = Trace(design.terms, curve.settings, weights)
@@ -55,13 +56,13 @@ itself it stops at the step with the lowest held-out error. It takes at most 500
         return super().seconds(data) + 6 * steps * (5e-5 + 3e-10 * terms * steps)
 
 
-def least_angle(covariances: Covariances) -> Floats:
-    """The coefficients before the first step and after each: steps by terms."""
+def least_angle(covariances: Covariances) -> Steps:
+    """The coefficients before the first step and after each."""
     pull = covariances.with_target.copy()
     most = min(len(pull), covariances.rows - 1, MOST_STEPS)
-    path, gram = np.zeros((most + 1, len(pull))), np.empty((most, len(pull)))
+    path, gram = np.zeros((most + 1, most)), np.empty((most, len(pull)))
     root = np.zeros((most, most))  # the inverse of the active terms' Cholesky factor
-    weights, waiting, active = np.zeros(len(pull)), np.ones(len(pull), dtype=bool), list[int]()
+    weights, waiting, active = np.zeros(most), np.ones(len(pull), dtype=bool), list[int]()
     term = int(np.argmax(np.abs(pull)))
     level = abs(pull[term])  # the covariance that every active term has with the residual
     floor = 1e-12 * level
@@ -86,8 +87,8 @@ def least_angle(covariances: Covariances) -> Floats:
             np.divide(gap, closing, out=meeting, where=waiting & (closing > 1e-10))
         term = int(np.argmin(meetings.min(axis=0)))
         distance = min(meetings[:, term].min(), level)
-        weights[active] += distance * direction
+        weights[:size] += distance * direction
         pull -= distance * drift
         level -= distance
         path[size] = weights
-    return path[: len(active) + 1]
+    return Steps(np.array(active, dtype=np.int64), path[: len(active) + 1, : len(active)])

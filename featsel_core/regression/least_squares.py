@@ -2,22 +2,20 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from functools import partial
+from typing import Any
 
-from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.design import Design, design_matrix
+from featsel_core.data.design import Design, design_of
 from featsel_core.messages import Notice, counted, listed
 from featsel_core.models.learners import term_count
-from featsel_core.models.least_squares import Solution, solve
+from featsel_core.models.least_squares import solve
 from featsel_core.options import option
 from featsel_core.regression.bases import MOST_ADDED_TERMS, Basis, expanded, products
 from featsel_core.regression.inference import Inference, clustered
 from featsel_core.regression.linear import Linear
 from featsel_core.regression.model import Model
 from featsel_core.regression.regressor import Regressor, number_count, solving_seconds
-
-Fit: TypeAlias = tuple[Linear, Solution]
 
 
 def degree_option(default: int | None) -> Any:
@@ -57,10 +55,9 @@ A coefficient describes an association. It does not say what would happen if you
     interactions: bool = interactions_option()
 
     def learn(self, data: Dataset) -> Model:
-        design, z = design_matrix(data)
-        bases = products(design, z, self.degree, self.interactions)
-        rule, solution = fit_linear(design, z, data.y, bases)
-        return self.model(data, rule, **findings(data, rule, solution))
+        design = design_of(data)
+        bases = products(design, data.x, self.degree, self.interactions)
+        return least_squares(self, data, design, bases)
 
     def seconds(self, data: Dataset) -> float:
         terms = polynomial_terms(data, self.degree, self.interactions)
@@ -78,31 +75,32 @@ def polynomial_terms(data: Dataset, degree: int, interactions: bool) -> int:
     return term_count(data) + min(product_count(data, degree, interactions), MOST_ADDED_TERMS)
 
 
-def fit_linear(design: Design, z: Floats, y: Floats, bases: tuple[Basis, ...] = ()) -> Fit:
-    solution = solve(z, y, lambda rows: expanded(rows, bases))
-    return Linear(design, solution.weights, bases, solution.partners), solution
-
-
-def findings(data: Dataset, rule: Linear, solution: Solution) -> dict[str, Any]:
-    """The notices and, where it is valid, the inference, as arguments for `Regressor.model`."""
-    notices = [_singular(rule)] if rule.aliased else []
+def least_squares(
+    regressor: Regressor, data: Dataset, design: Design, bases: tuple[Basis, ...]
+) -> Model:
+    """The fit on the design's terms and `bases`, with its inference where that is valid."""
+    solution = solve(data.x, data.y, partial(expanded, design, bases))
+    rule = Linear(design, solution.weights, bases, solution.partners)
+    notices, inference = [_singular(rule)] if rule.aliased else [], None
     if not 0 < len(solution.kept) < len(data.y):
         message = (
-            f"With {counted(len(rule.names), 'term')} and {counted(len(data.y), 'row')}, least "
+            f"With {counted(len(rule.weights), 'term')} and {counted(len(data.y), 'row')}, least "
             "squares fits any target exactly, and no single coefficient can be estimated or "
             "tested. These are the smallest that fit. Use ridge or the lasso."
         )
-        return {"notices": [*notices, Notice("singular", (), message)]}
-    if data.plan.kind == "time":
+        notices.append(Notice("singular", (), message))
+    elif data.plan.kind == "time":
         message = (
             "Standard errors and p-values are withheld. Rows near each other in time resemble "
             "each other, which would make every term look more certain than it is."
         )
-        return {"notices": [*notices, Notice("withheld", (), message)]}
-    if clustered(data):
-        alike = "copied rows" if data.plan.independent else "the likeness of a group's rows"
-        notices.append(Notice("robust", (), f"Standard errors and p-values allow for {alike}."))
-    return {"notices": notices, "inference": Inference(data, rule, solution)}
+        notices.append(Notice("withheld", (), message))
+    else:
+        inference = Inference(data, rule, solution)
+        if clustered(data):
+            alike = "copied rows" if data.plan.independent else "the likeness of a group's rows"
+            notices.append(Notice("robust", (), f"Standard errors and p-values allow for {alike}."))
+    return regressor.model(data, rule, notices=notices, inference=inference)
 
 
 def _singular(rule: Linear) -> Notice:

@@ -16,7 +16,7 @@ from featsel_core.messages import listed
 from featsel_core.regression.bases import Basis, Product, expanded
 
 INTERCEPT = "(intercept)"
-_ROWS_AT_ONCE = 8192
+_CELLS_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +58,10 @@ class Linear:
         return [self.design.schema[owner[term]].name for term in terms]
 
     def terms(self, x: Floats) -> Floats:
-        return expanded(self.design.matrix(x), self.bases)
+        return expanded(self.design, self.bases, x)
 
     def predict(self, x: Floats) -> Floats:
-        blocks = np.array_split(x, len(x) // _ROWS_AT_ONCE + 1)
+        blocks = np.array_split(x, len(x) * len(self.weights) // _CELLS_AT_ONCE + 1)
         return self.weights[0] + np.concatenate([self.terms(b) @ self.weights[1:] for b in blocks])
 
     @cached_property

@@ -1,10 +1,8 @@
 """A fitted model: all that is needed to predict for new rows, and what was learnt on the way."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from os import PathLike
-from pathlib import Path
-from typing import Any, TypeAlias
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -12,28 +10,18 @@ import pandas as pd
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.features import MISSING, RARE, Feature, encode, with_columns
-from featsel_core.data.target import Outcome
 from featsel_core.messages import DataError, Notice, counted, listed
 from featsel_core.models.curve import Curve
-from featsel_core.models.tree import Tree
 from featsel_core.regression.inference import Inference
 from featsel_core.regression.linear import Linear
-from featsel_core.regression.neighbourhood import Neighbourhood
+from featsel_core.regression.saving import Savable
 from featsel_core.work import Progress, running
-
-Rule: TypeAlias = Linear | Neighbourhood | Tree
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class Model:
-    """A loaded model has the fields down to `notices`; the rest come only from fitting."""
+class Model(Savable):
+    """Its own fields come only from fitting, so a loaded model is without them."""
 
-    title: str
-    settings: Mapping[str, Any]  # as used, with what cross-validation chose filled in
-    outcome: Outcome  # the target, and whether `rule` gives its logarithm
-    schema: tuple[Feature, ...]
-    rule: Rule
-    notices: tuple[Notice, ...] = ()
     curve: Curve | None = None  # the cross-validation that a setting was or could be chosen by
     inference: Inference | None = None
     details: Any = None  # the typed path or history, for charts
@@ -109,16 +97,20 @@ class Model:
         frame = with_columns(frame, self.sources)
         return [notice for feature in self.schema for notice in _irregular(feature, frame)]
 
-    def to_json(self) -> bytes:
-        from featsel_core.regression.saving import to_json  # which imports this module
+    def with_notices(self, *notices: Notice) -> Self:
+        return replace(self, notices=(*self.notices, *notices))
 
-        return to_json(self)
-
-    def save(self, path: str | PathLike[str]) -> None:
-        Path(path).write_bytes(self.to_json())
+    def without_inference(self, reason: str) -> Self:
+        """With its standard errors and p-values withheld, if it has any."""
+        if self.inference is None:
+            return self
+        return replace(self, inference=None).with_notices(Notice("withheld", (), reason))
 
     def __repr__(self) -> str:
         return f"<{self.title} of {self.target!r} on {counted(len(self.schema), 'column')}>"
+
+
+load = Model.load
 
 
 def _irregular(feature: Feature, frame: pd.DataFrame) -> Iterator[Notice]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.design import design_matrix
+from featsel_core.data.design import design_of
 from featsel_core.data.folds import FoldPlan
 from featsel_core.models.path import Path
 from featsel_core.options import option
@@ -43,14 +43,15 @@ class Penalised(Regressor):
         """Over a range of penalties that includes `self.penalty`, if that is set."""
 
     def learn(self, data: Dataset) -> Model:
-        design, z = design_matrix(data)
-        bases = products(design, z, self.degree, self.interactions)
-        terms = expanded(z, bases)
-        added = terms[:, z.shape[1] :]
-        mean = np.append(np.zeros(z.shape[1]), added.mean(axis=0))
-        scale = np.append(np.ones(z.shape[1]), added.std(axis=0))
+        design = design_of(data)
+        bases, plain = products(design, data.x, self.degree, self.interactions), len(design.owner)
+        terms = expanded(design, bases, data.x)
+        added = terms[:, plain:]
+        mean = np.append(np.zeros(plain), added.mean(axis=0))
+        scale = np.append(np.ones(plain), added.std(axis=0))
         scale[scale < 1e-10] = 1.0
-        added[:] = (added - mean[z.shape[1] :]) / scale[z.shape[1] :]
+        added -= mean[plain:]
+        added /= scale[plain:]
 
         path = self.path(terms, data.y, data.plan)
         at = path.curve.best

@@ -8,12 +8,13 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from featsel_core.data.dataset import Dataset, require_dataset
-from featsel_core.data.design import design_matrix
+from featsel_core.data.design import design_of
 from featsel_core.messages import DataError, Notice
 from featsel_core.models.learners import term_count
 from featsel_core.options import Configured
 from featsel_core.regression.linear import Linear
-from featsel_core.regression.model import Model, Rule
+from featsel_core.regression.model import Model
+from featsel_core.regression.rules import Rule
 from featsel_core.selection import Selection
 from featsel_core.work import Progress, running
 
@@ -46,16 +47,13 @@ class Regressor(Configured, ABC):
         with running(progress):
             if after is None:
                 return self.train(data)
-            model = self.train(data.only(after.selected))
-        if model.inference is None:
-            return model
-        return without_inference(model, SPOILED)
+            return self.train(data.only(after.selected)).without_inference(SPOILED)
 
     def train(self, data: Dataset) -> Model:
         """Like `learn`, for any rows: with nothing to learn from, the model is the mean."""
         if data.varies.any() and np.ptp(data.y) > 0:
             return self.learn(data)
-        design = design_matrix(data)[0]
+        design = design_of(data)
         weights = np.append(data.y.mean(), np.zeros(len(design.terms)))
         notice = Notice("no_columns", (), "There is no column to use, so it predicts the mean.")
         return self.model(data, Linear(design, weights), notices=[notice])
@@ -94,10 +92,6 @@ class Regressor(Configured, ABC):
             notices=tuple(notices),
             **learnt,
         )
-
-
-def without_inference(model: Model, reason: str) -> Model:
-    return replace(model, inference=None, notices=(*model.notices, Notice("withheld", (), reason)))
 
 
 def require_numbers(data: Dataset) -> None:

@@ -1,72 +1,79 @@
-"""From a Model to the saved format and back. A file is data only, and is checked throughout."""
+"""What of a model is saved, and its file. A file is data only, and is checked throughout."""
 
 import hashlib
 import json
+from collections.abc import Mapping
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import msgspec
-import numpy as np
 
-from featsel_core.data.design import GAP, RARE, VALUE, Design
 from featsel_core.data.features import Feature
 from featsel_core.data.target import Outcome
 from featsel_core.messages import DataError, Notice
-from featsel_core.models.nodes import LEAF
-from featsel_core.models.tree import Tree
 from featsel_core.regression import file_format as saved
-from featsel_core.regression.bases import Basis, Bend, Bump, Product
-from featsel_core.regression.linear import Linear
-from featsel_core.regression.model import Model, Rule
-from featsel_core.regression.neighbourhood import Neighbourhood
-
-_HOLDS: dict[int, Any] = {VALUE: "value", GAP: "gap", RARE: "other levels"}
-_CODES = {word: code for code, word in _HOLDS.items()}
+from featsel_core.regression.rules import Rule, damaged, opened_rule, require, saved_rule
 
 
-def to_json(model: Model) -> bytes:
-    file = saved.File(
-        saved.FORMAT,
-        saved.VERSION,
-        model.title,
-        dict(model.settings),
-        saved.Target(model.target, model.outcome.feature.codes, model.outcome.log_shift),
-        [saved.Column(f.name, f.levels, f.codes, f.date, f.part) for f in model.schema],  # type: ignore[arg-type]
-        _saved_rule(model.rule),
-        [saved.Note(notice.kind, notice.columns, notice.message) for notice in model.notices],
-        sha256="",
-    )
-    file.sha256 = checksum(msgspec.json.encode(file))
-    return msgspec.json.format(msgspec.json.encode(file), indent=1) + b"\n"
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Savable:
+    title: str
+    settings: Mapping[str, Any]  # as used, with what cross-validation chose filled in
+    outcome: Outcome  # the target, and whether `rule` gives its logarithm
+    schema: tuple[Feature, ...]
+    rule: Rule
+    notices: tuple[Notice, ...] = ()
 
-
-def load(source: str | PathLike[str] | bytes) -> Model:
-    """Open a saved model, from its path or its bytes."""
-    try:
-        content = source if isinstance(source, bytes) else Path(source).read_bytes()
-    except OSError as error:
-        raise DataError(f"The model cannot be opened: {error.strerror}. Check the path.") from error
-    try:
-        file = _decoded(content)
-        schema = tuple(
-            Feature(c.name, c.levels, c.missing_codes, c.date, c.part) for c in file.columns
+    def to_json(self) -> bytes:
+        target = self.outcome.feature
+        file = saved.File(
+            saved.FORMAT,
+            saved.VERSION,
+            self.title,
+            dict(self.settings),
+            saved.Target(target.name, target.codes, self.outcome.log_shift),
+            [saved.Column(f.name, f.levels, f.codes, f.date, f.part) for f in self.schema],  # type: ignore[arg-type]
+            saved_rule(self.rule),
+            [saved.Note(notice.kind, notice.columns, notice.message) for notice in self.notices],
+            sha256="",
         )
-        _require(len({f.name for f in schema}) == len(schema), "two columns share a name")
-        _require(all(len({*f.levels}) == len(f.levels) for f in schema), "a level is repeated")
-        rule = _rule(file.rule, schema)
-        _require(file.sha256 == checksum(content), "it has changed since it was saved")
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise _damaged(str(error)[:200]) from error
-    target = Feature(file.target.name, codes=file.target.missing_codes)
-    return Model(
-        title=file.model,
-        settings=file.settings,
-        outcome=Outcome(target, file.target.log_shift),
-        schema=schema,
-        rule=rule,
-        notices=tuple(Notice(note.kind, note.columns, note.message) for note in file.notes),
-    )
+        file.sha256 = checksum(msgspec.json.encode(file))
+        return msgspec.json.format(msgspec.json.encode(file), indent=1) + b"\n"
+
+    def save(self, path: str | PathLike[str]) -> None:
+        Path(path).write_bytes(self.to_json())
+
+    @classmethod
+    def load(cls, source: str | PathLike[str] | bytes) -> Self:
+        """Open a saved model, from its path or its bytes."""
+        try:
+            content = source if isinstance(source, bytes) else Path(source).read_bytes()
+        except OSError as error:
+            raise DataError(
+                f"The model cannot be opened: {error.strerror}. Check the path."
+            ) from error
+        try:
+            file = _decoded(content)
+            schema = tuple(
+                Feature(c.name, c.levels, c.missing_codes, c.date, c.part) for c in file.columns
+            )
+            require(len({f.name for f in schema}) == len(schema), "two columns share a name")
+            require(all(len({*f.levels}) == len(f.levels) for f in schema), "a level is repeated")
+            rule = opened_rule(file.rule, schema)
+            require(file.sha256 == checksum(content), "it has changed since it was saved")
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise damaged(str(error)[:200]) from error
+        target = Feature(file.target.name, codes=file.target.missing_codes)
+        return cls(
+            title=file.model,
+            settings=file.settings,
+            outcome=Outcome(target, file.target.log_shift),
+            schema=schema,
+            rule=rule,
+            notices=tuple(Notice(note.kind, note.columns, note.message) for note in file.notes),
+        )
 
 
 def checksum(content: bytes) -> str:
@@ -81,123 +88,11 @@ def _decoded(content: bytes) -> saved.File:
     if saved.FORMAT.encode() not in content:
         raise DataError("This is not a saved model. Choose a .json file made by “Save the model”.")
     whole = msgspec.json.decode(content, type=dict[str, Any])
-    _require(whole.get("format") == saved.FORMAT, "its format is not named")
+    require(whole.get("format") == saved.FORMAT, "its format is not named")
     if isinstance(version := whole.get("version"), int) and version > saved.VERSION:
         raise DataError(
             f"This model was saved by a newer release, in format {version}; this one reads up to "
             f"{saved.VERSION}. Upgrade Feature Selection Lab to open it."
         )
-    _require(version == saved.VERSION, "its version is unknown")
+    require(version == saved.VERSION, "its version is unknown")
     return msgspec.json.decode(content, type=saved.File)
-
-
-def _saved_rule(rule: Rule) -> saved.Linear | saved.Local | saved.Tree:
-    if isinstance(rule, Tree):
-        return saved.Tree([_saved_node(rule, node) for node in range(len(rule.feature))])
-    design = rule.design
-    arrays = (design.owner, design.holds, design.mean, design.scale, design.reference[design.owner])
-    terms = [
-        saved.Term(column, _HOLDS.get(holds, holds), mean, scale, reference)
-        for column, holds, mean, scale, reference in zip(*(a.tolist() for a in arrays), strict=True)
-    ]
-    if isinstance(rule, Neighbourhood):
-        return saved.Local(terms, float(rule.k), np.column_stack([rule.z, rule.y]).tolist())
-    bases = [_saved_basis(basis) for basis in rule.bases]
-    return saved.Linear(terms, rule.weights.tolist(), bases, dict(rule.aliased))
-
-
-def _rule(rule: saved.Linear | saved.Local | saved.Tree, schema: tuple[Feature, ...]) -> Rule:
-    if isinstance(rule, saved.Tree):
-        return _tree(rule.nodes, schema)
-    design, terms = _design(rule.terms, schema), len(rule.terms)
-    if isinstance(rule, saved.Local):
-        _require(all(len(row) == terms + 1 for row in rule.rows), "its rows do not fit its terms")
-        rows = np.array(rule.rows, order="F")
-        return Neighbourhood(design, rows[:, :-1], rows[:, -1], rule.k)
-    count = len(rule.weights)
-    _require(count == 1 + terms + len(rule.bases), "its weights do not fit its terms")
-    tied = [term for alias, partners in rule.aliased.items() for term in (alias, *partners)]
-    _require(max(tied, default=0) < count, "it leaves out a term that it does not have")
-    bases = tuple(_basis(basis, terms) for basis in rule.bases)
-    made = {basis.factors for basis in bases if isinstance(basis, Product)}
-    lower = {f[:i] + f[i + 1 :] for f in made if len(f) > 2 for i in range(len(f))}
-    _require(lower <= made, "a product lacks its lower powers")
-    return Linear(design, np.array(rule.weights), bases, rule.aliased)
-
-
-def _design(terms: list[saved.Term], schema: tuple[Feature, ...]) -> Design:
-    owner = [term.column for term in terms]
-    in_order = owner == sorted(owner) and set(owner) == set(range(len(schema)))
-    _require(in_order, "its terms do not fit its columns")
-    reference = np.zeros(len(schema), dtype=np.int64)
-    for term in terms:
-        levels = len(schema[term.column].levels)
-        allowed = ("other levels", *range(levels)) if levels else ("value", "gap")
-        _require(term.holds in allowed, "a term does not fit its column")
-        reference[term.column] = term.reference
-    holds = [_CODES.get(term.holds, term.holds) for term in terms]
-    mean, scale = np.array([t.mean for t in terms]), np.array([t.scale for t in terms])
-    return Design(
-        schema, np.array(owner, np.int64), np.array(holds, np.int64), reference, mean, scale
-    )
-
-
-def _saved_basis(basis: Basis) -> saved.Product | saved.Bump | saved.Bend:
-    if isinstance(basis, Product):
-        return saved.Product(basis.factors)
-    if isinstance(basis, Bump):
-        return saved.Bump(basis.term, basis.centre, basis.width)
-    return saved.Bend(basis.term, (basis.knot, basis.next_to_last, basis.last))
-
-
-def _basis(basis: saved.Product | saved.Bump | saved.Bend, terms: int) -> Basis:
-    used = basis.factors if isinstance(basis, saved.Product) else (basis.term,)
-    _require(max(used) < terms, "a basis function uses a term that it does not have")
-    if isinstance(basis, saved.Product):
-        return Product(tuple(sorted(basis.factors)))
-    if isinstance(basis, saved.Bump):
-        return Bump(basis.term, basis.centre, basis.width)
-    _require(basis.knots[0] < basis.knots[1] < basis.knots[2], "its knots are out of order")
-    return Bend(basis.term, *basis.knots)
-
-
-def _saved_node(tree: Tree, node: int) -> saved.Node:
-    value, rows = float(tree.value[node]), float(tree.cover[node])
-    if tree.feature[node] == LEAF:
-        return saved.Node(value, rows)
-    levels = tree.left_levels[node].tolist() if node in tree.left_levels else None
-    column, left, at_most = (
-        int(tree.feature[node]),
-        int(tree.left[node]),
-        float(tree.threshold[node]),
-    )
-    return saved.Node(
-        value, rows, saved.Split(column, left, bool(tree.gaps_left[node]), at_most, levels)
-    )
-
-
-def _tree(nodes: list[saved.Node], schema: tuple[Feature, ...]) -> Tree:
-    splits = {place: node.split for place, node in enumerate(nodes) if node.split}
-    children = sorted(split.left + side for split in splits.values() for side in (0, 1))
-    descends = all(place < split.left for place, split in splits.items())
-    _require(descends and children == list(range(1, len(nodes))), "its nodes do not form a tree")
-    _require(all(s.column < len(schema) for s in splits.values()), "a split has no column")
-    tests = [node.split or saved.Split(LEAF, LEAF, False) for node in nodes]
-    return Tree(
-        feature=np.array([test.column for test in tests]),
-        left=np.array([test.left for test in tests]),
-        threshold=np.array([test.at_most for test in tests]),
-        gaps_left=np.array([test.gaps_left for test in tests]),
-        left_levels={n: np.array(s.levels) for n, s in splits.items() if s.levels is not None},
-        value=np.array([node.value for node in nodes]),
-        cover=np.array([node.rows for node in nodes]),
-    )
-
-
-def _require(holds: bool, otherwise: str) -> None:
-    if not holds:
-        raise _damaged(otherwise)
-
-
-def _damaged(cause: str) -> DataError:
-    return DataError(f"This model file is damaged: {cause}. Fit the model and save it again.")

@@ -1,19 +1,20 @@
 """Forward stagewise regression: many tiny steps, which trace out nearly the lasso's path."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.design import design_matrix
+from featsel_core.data.design import design_of
 from featsel_core.messages import Notice
 from featsel_core.models.learners import term_count
 from featsel_core.options import option
 from featsel_core.regression.model import Model
 from featsel_core.regression.regressor import Regressor
-from featsel_core.regression.trace import Covariances, Trace, Walks, centred_fit
+from featsel_core.regression.trace import Trace, centred_fit
+from featsel_core.regression.walks import Covariances, Steps, Walks
 from featsel_core.work import report, stage
 
 MOST_STEPS = 20_000
@@ -46,17 +47,16 @@ idea with trees. Left to itself it stops at the step with the lowest held-out er
     )
 
     def learn(self, data: Dataset) -> Model:
-        design, z = design_matrix(data)
-        size = self.step * float(data.y.std())
+        design, size = design_of(data), self.step * float(data.y.std())
         with stage(0.0, 0.2):
-            walks = Walks(data, z)
+            walks = Walks(data, design)
             terms, signs = _moves(walks.whole, size, MOST_STEPS)
         asked = min(self.steps or 0, len(terms))
         stops = np.union1d(np.linspace(0, len(terms), _STOPS).round().astype(np.int64), [asked])
         with stage(0.2, 1.0):
             curve = walks.curve(stops, partial(_walk, size=size, stops=stops))
         at = curve.best if self.steps is None else int(np.searchsorted(stops, asked))
-        weights = size * _totals(terms, signs, stops, z.shape[1])
+        weights = _totals(terms, signs, size, stops).among(walks.width)
         message = f"It stopped at the limit of {MOST_STEPS:,} steps. Use a larger step size."
         return self.model(
             data,
@@ -72,19 +72,19 @@ idea with trees. Left to itself it stops at the step with the lowest held-out er
         return super().seconds(data) + 6 * steps * (4e-6 + 3e-9 * term_count(data))
 
 
-def _walk(covariances: Covariances, size: float, stops: Ints) -> Floats:
-    terms, signs = _moves(covariances, size, stops[-1])
-    return size * _totals(terms, signs, stops, len(covariances.with_target))
+def _walk(covariances: Covariances, size: float, stops: Ints) -> Steps:
+    return _totals(*_moves(covariances, size, stops[-1]), size, stops)
 
 
 def _moves(covariances: Covariances, size: float, most: int) -> tuple[Ints, Floats]:
     """The term that each step moves, and which way."""
     pull, terms, signs = covariances.with_target / size, list[int](), list[float]()
+    with_term = cache(covariances.with_term)
     while len(terms) < most:
         if len(terms) % 500 == 0:
             report(len(terms) / most)
         term = int(np.abs(pull).argmax())
-        column = covariances.with_term(term)
+        column = with_term(term)
         if abs(pull[term]) <= max(column[term], 1e-9) / 2:  # the step would overshoot
             break
         terms.append(term)
@@ -93,8 +93,9 @@ def _moves(covariances: Covariances, size: float, most: int) -> tuple[Ints, Floa
     return np.array(terms, dtype=np.int64), np.array(signs)
 
 
-def _totals(terms: Ints, signs: Floats, stops: Ints, width: int) -> Floats:
-    """Stops by terms: each term's net number of moves so far."""
-    moves = np.zeros((len(stops), width))
-    np.add.at(moves, (np.searchsorted(stops, np.arange(1, len(terms) + 1)), terms), signs)
-    return np.cumsum(moves, axis=0)
+def _totals(terms: Ints, signs: Floats, size: float, stops: Ints) -> Steps:
+    """At each stop, the sum of each term's moves so far."""
+    used, places = np.unique(terms, return_inverse=True)
+    between = np.zeros((len(stops), len(used)))
+    np.add.at(between, (np.searchsorted(stops, np.arange(1, len(terms) + 1)), places), signs)
+    return Steps(used, size * np.cumsum(between, axis=0))

@@ -7,7 +7,7 @@ from featsel_core.models.criteria import CRITERIA
 from featsel_core.options import option
 from featsel_core.regression.least_squares import LeastSquares
 from featsel_core.regression.model import Model
-from featsel_core.regression.regressor import SPOILED, Regressor, without_inference
+from featsel_core.regression.regressor import SPOILED, Regressor
 from featsel_core.selection import Method
 from featsel_core.wrappers.best_subset import BestSubset
 from featsel_core.wrappers.stepwise import DIRECTIONS, Stepwise
@@ -41,9 +41,7 @@ even if they were noise.
     def learn(self, data: Dataset) -> Model:
         selection = self.method.run(data)
         narrow = data.only(selection.selected)
-        fitted = LeastSquares().train(narrow)
-        if fitted.inference:
-            fitted = without_inference(fitted, SPOILED)
+        fitted = LeastSquares().train(narrow).without_inference(SPOILED)
         return self.model(
             narrow,
             fitted.rule,

@@ -18,11 +18,6 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if 100 <= abs(value) < 1e15 else f"{value:.3g}"
 
 
-def target_title(model: Model) -> str:
-    """What the model's rule predicts."""
-    return model.outcome.title
-
-
 def effects(model: Model) -> pd.DataFrame:
     """Of a straight model: the standardised coefficients by position, the largest first.
 
@@ -54,7 +49,7 @@ def strongest_effect(model: Model) -> str:
     term = top.name
     design, value = rule.design, rule.coefficients[term + 1]
     feature = design.schema[design.owner[term]]
-    change = f"{number(abs(value))} {'more' if value > 0 else 'less'} {target_title(model)}"
+    change = f"{number(abs(value))} {'more' if value > 0 else 'less'} {model.outcome.title}"
     if design.holds[term] == VALUE:
         effect = f"one more unit of {feature.name} goes with {change}"
     elif feature.levels:

@@ -7,7 +7,6 @@ from featsel_core.charts.regression import checks
 from featsel_core.headings import FIT
 from featsel_core.regression import diagnostics
 from featsel_core.regression.judging import Predictions, score_table
-from featsel_core.regression.wording import target_title
 from featsel_ui import controls, show
 from featsel_ui.lab.fitted import Fitted
 
@@ -55,7 +54,7 @@ def draw(fitted: Fitted) -> None:
         side = controls.buttons("Rows shown", "lab.rows", ["Held-out", "Training"])
         found = judgement.held_out if side == "Held-out" else judgement.training
         with top:
-            _misses(check, found, judgement.sentence, target_title(model))
+            _misses(check, found, judgement.sentence, model.outcome.title)
         show.table(score_table(judgement), FIT, alt="The scores")
 
 

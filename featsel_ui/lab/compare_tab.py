@@ -3,7 +3,8 @@
 from featsel_core.charts.regression.errors import scores_chart
 from featsel_core.headings import FIT
 from featsel_core.regression import MODELS, Regressor
-from featsel_core.regression.judging import Leaderboard, judging_seconds, leaderboard
+from featsel_core.regression.judging import judging_seconds
+from featsel_core.regression.standings import Leaderboard, leaderboard
 from featsel_ui import jobs, show
 from featsel_ui.lab.bench import Bench
 

@@ -7,7 +7,7 @@ from sklearn import linear_model, metrics, model_selection
 import featsel_core as fs
 from featsel_core import regression as lab
 from featsel_core.regression.diagnostics import Quantiles, residual_pattern
-from featsel_core.regression.judging import MEAN_ONLY
+from featsel_core.regression.standings import MEAN_ONLY
 from tests.regression.tables import dataset, planted
 
 

@@ -128,6 +128,28 @@ def test_training_error_falls_with_degree_and_held_out_error_turns():
     assert model.curve.mean[1] < min(model.curve.mean[0], model.curve.mean[-1]) / 2
 
 
+@pytest.mark.parametrize("plan", [{}, {"time": "t"}, {"groups": "t"}])
+@pytest.mark.parametrize("kind", [lab.Polynomial, lab.Splines, lab.GaussianBumps])
+def test_a_curved_models_errors_are_those_of_refitting_in_the_fold(kind, plan):
+    frame = planted(240, 2, lambda x: np.sin(2 * x[:, 0]))
+    data = dataset(frame.assign(t=np.arange(240) // 8) if plan else frame, **plan)
+    curve, (train, test) = kind().fit(data).curve, data.plan.splits[3]
+    fixed = kind().turned(int(curve.settings[3]))
+    terms = fixed.fit(data.take(train) if plan else data).rule.terms(data.x)
+    peer = linear_model.LinearRegression().fit(terms[train], data.y[train])
+    error = np.mean((peer.predict(terms[test]) - data.y[test]) ** 2)
+    assert curve.by_fold[3, 3] == pytest.approx(error)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(80, 6), (25, 90)])
+def test_a_walks_errors_are_those_of_scikit_learn_in_the_fold(rows, columns):
+    data = dataset(planted(rows, columns, lambda x: x[:, :3].sum(axis=1)))
+    z, (train, test) = standardised(data), data.plan.splits[1]
+    peer = linear_model.Lars(n_nonzero_coefs=4).fit(z[train], data.y[train])
+    error = np.mean((peer.predict(z[test]) - data.y[test]) ** 2)
+    assert lab.LeastAngle().fit(data).curve.by_fold[4, 1] == pytest.approx(error)
+
+
 @pytest.mark.parametrize("scaling", [True, False])
 def test_gradient_descent_takes_the_textbook_steps(scaling):
     data = dataset(planted(50, 2, lambda x: x[:, 0]) + 2)

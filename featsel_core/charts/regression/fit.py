@@ -20,7 +20,7 @@ from featsel_core.charts.regression.marks import (
 from featsel_core.regression.curved import TrainingError
 from featsel_core.regression.model import Model
 from featsel_core.regression.profile import LocalLine, Profile
-from featsel_core.regression.wording import effects, target_title
+from featsel_core.regression.wording import effects
 
 MOST_COEFFICIENTS = 10
 MOST_MISSES = 150  # rows, past which a line for each miss would hide the points
@@ -64,7 +64,7 @@ def profile_chart(
     return style.figure(
         traces,
         x=profile.column,
-        y=target_title(model) + ("" if profile.alone else ", adjusted"),
+        y=model.outcome.title + ("" if profile.alone else ", adjusted"),
         xaxis={"range": padded(grid[0], grid[-1], 0.02)},
         yaxis={"range": padded(y.min(), y.max(), 0.15) if len(y) else None},
         height=HEIGHT,
@@ -97,7 +97,7 @@ def coefficient_chart(model: Model) -> go.Figure:
     ]
     return style.figure(
         marks,
-        x=f"Change in {target_title(model)} for one standard deviation more",
+        x=f"Change in {model.outcome.title} for one standard deviation more",
         y=f"Top {len(top)} of {len(table):,} terms" if len(top) < len(table) else "Term",
         xaxis={"zeroline": True, "zerolinecolor": style.GUIDE, "rangemode": "tozero"},
         yaxis=style.name_axis(top["name"], range=[len(top) - 0.4, -0.6], showgrid=True),
