@@ -1,5 +1,6 @@
-"""The regression lab's models against statsmodels, scikit-learn and plain NumPy loops."""
+"""The regression lab's models against statsmodels, scikit-learn, R and plain NumPy loops."""
 
+import time
 from functools import partial
 from pathlib import Path
 
@@ -7,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 import featsel_core as fs
-from benchmarks.race import Race
+from benchmarks.outside import in_r
+from benchmarks.race import Race, Timed
 from benchmarks.tables import table
 from featsel_core import regression as lab
 from featsel_core.regression.local import bandwidths_for
@@ -111,6 +113,114 @@ def descent_loop(frame):
     return b
 
 
+def given_our_settings(regressor, peer, frame):
+    """`peer` takes the settings that our curve went through, found outside its time."""
+    settings = fitted(regressor, frame).curve.settings
+    start = time.perf_counter()
+    return Timed(peer(settings, *arrays(frame)), time.perf_counter() - start)
+
+
+def ridge_cv(penalties, z, y, splits):
+    """By leaving one row out, its fast way: given our folds it refits for every penalty."""
+    from sklearn.linear_model import RidgeCV
+
+    peer = RidgeCV(alphas=penalties).fit(z, y)
+    return peer.alpha_, peer.coef_, -peer.best_score_
+
+
+def same_ridge(model, peer):
+    """The same fit at its penalty. Five folds train on fewer rows, so the errors are only near."""
+    penalty, coefficients, error = peer
+    ours = model.details.weights[np.argmin(np.abs(model.curve.settings - penalty))]
+    return np.allclose(ours, coefficients) and np.isclose(model.curve.mean.min(), error, rtol=0.01)
+
+
+def lasso_cv(penalties, z, y, splits):
+    from sklearn.linear_model import LassoCV
+
+    peer = LassoCV(alphas=penalties, cv=splits, n_jobs=2).fit(z, y)
+    return peer.mse_path_.mean(axis=1), peer.coef_
+
+
+def same_lasso(model, peer):
+    errors, coefficients = peer
+    same_weights = np.allclose(model.rule.weights[1:], coefficients, atol=2e-3)
+    return same_weights and np.allclose(model.curve.mean, errors, rtol=1e-3)
+
+
+def stagewise_loop(stops, z, y, splits):
+    """On each fold's Gram matrix, which is far faster than the textbook's pass over the rows."""
+    size, stops = 0.01 * y.std(), stops.astype(int)
+
+    def walk(rows):
+        centred = z[rows] - z[rows].mean(axis=0)
+        gram, pull = centred.T @ centred, y[rows] @ centred
+        path = np.zeros((stops[-1] + 1, z.shape[1]))
+        for step in range(stops[-1]):
+            j = np.abs(pull).argmax()
+            path[step + 1] = path[step]
+            if abs(pull[j]) > size * gram[j, j] / 2:
+                path[step + 1, j] += size * np.sign(pull[j])
+                pull -= size * np.sign(pull[j]) * gram[j]
+        return path[stops]
+
+    def errors(train, test):
+        predicted = y[train].mean() + walk(train) @ (z[test] - z[train].mean(axis=0)).T
+        return np.mean((predicted - y[test]) ** 2, axis=1)
+
+    return walk(np.arange(len(y))), np.mean([errors(*split) for split in splits], axis=0)
+
+
+def forward_leaps(frame):
+    code = """
+        search <- regsubsets(as.matrix(d[, 1:(ncol(d) - 2)]), d$y, nvmax = 100, method = "forward")
+        answer <- coef(search, which.min(summary(search)$bic))"""
+    return in_r("leaps", code, frame)
+
+
+def same_fit(model, coefficients):
+    ours = [model.intercept, *model.coefficients]
+    return len(ours) == len(coefficients) and np.allclose(ours, coefficients)
+
+
+def natural_splines(frame):
+    """With our knots, and one basis for each number of them that all the folds share."""
+    code = f"""
+        spline <- function(x, k) {{
+            at <- quantile(x, seq(0.25 / k, 1 - 0.25 / k, length.out = k), type = 1)
+            ns(x, knots = at[-c(1, k)], Boundary.knots = at[c(1, k)])
+        }}
+        answer <- sapply(c{lab.Splines.candidates}, function(k) {{
+            terms <- cbind(1, do.call(cbind, lapply(d[, 1:(ncol(d) - 2)], spline, k)))
+            mean(sapply(0:4, function(f) {{
+                b <- .lm.fit(terms[d$fold != f, ], d$y[d$fold != f])$coefficients
+                mean((terms[d$fold == f, ] %*% b - d$y[d$fold == f])^2)
+            }}))
+        }})"""
+    return in_r("splines", code, frame)
+
+
+def bumps_loop(frame):
+    """With our centres, and one basis for each number of them that all the folds share."""
+    z, y, splits = arrays(frame)
+
+    def bumps(column, count):
+        centres = np.quantile(column, (np.arange(count) + 0.5) / count, method="inverted_cdf")
+        widths = np.gradient(centres) if count > 1 else 1.0
+        return np.exp(-0.5 * ((column[:, None] - centres) / widths) ** 2)
+
+    def error(count):
+        terms = np.column_stack([np.ones(len(z)), z, *(bumps(c, count) for c in z.T if count)])
+        misses = (terms[t] @ np.linalg.lstsq(terms[s], y[s])[0] - y[t] for s, t in splits)
+        return np.mean([np.mean(miss**2) for miss in misses])
+
+    return [error(count) for count in lab.GaussianBumps.candidates]
+
+
+def same_curve(model, errors):
+    return np.allclose(model.curve.mean, errors)
+
+
 def race(work, peer_name, shape, regressor, peer, agree):
     rows, columns = shape
     name = f"{work}, {rows:,} x {columns}"
@@ -166,7 +276,57 @@ RACES = [
         (20_000, 4),
         lab.Polynomial(),
         degree_search,
-        lambda model, errors: np.allclose(model.curve.mean, errors, rtol=1e-3),
+        same_curve,
+    ),
+    race(
+        "Spline knots by CV",
+        "R ns and .lm.fit",
+        (20_000, 4),
+        lab.Splines(),
+        natural_splines,
+        same_curve,
+    ),
+    race(
+        "Gaussian bumps by CV",
+        "a NumPy loop",
+        (20_000, 4),
+        lab.GaussianBumps(),
+        bumps_loop,
+        same_curve,
+    ),
+    race(
+        "Ridge model by CV",
+        "RidgeCV",
+        (20_000, 100),
+        lab.Ridge(),
+        partial(given_our_settings, lab.Ridge(), ridge_cv),
+        same_ridge,
+    ),
+    race(
+        "Lasso model by CV",
+        "LassoCV",
+        (20_000, 100),
+        lab.Lasso(),
+        partial(given_our_settings, lab.Lasso(), lasso_cv),
+        same_lasso,
+    ),
+    race(
+        "Forward stagewise with CV",
+        "a NumPy loop",
+        (20_000, 100),
+        lab.Stagewise(),
+        partial(given_our_settings, lab.Stagewise(), stagewise_loop),
+        lambda model, peer: (
+            np.allclose(model.details.weights, peer[0]) and same_curve(model, peer[1])
+        ),
+    ),
+    race(
+        "Subset model, forward by BIC",
+        "R leaps",
+        (20_000, 100),
+        lab.Subset(criterion="bic"),
+        forward_leaps,
+        same_fit,
     ),
     race(
         "Regression tree depth by CV",
