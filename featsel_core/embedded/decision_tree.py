@@ -6,7 +6,6 @@ from typing import ClassVar
 
 import numpy as np
 
-from featsel_core.arrays import Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.embedded.trees import (
     TreeMethod,
@@ -17,8 +16,7 @@ from featsel_core.embedded.trees import (
     impurity_measures,
     leaf_option,
 )
-from featsel_core.models.growing import Coded, grow, steady_leaf
-from featsel_core.models.nodes import Nodes
+from featsel_core.models.growing import Coded, Limits, grow, steady_leaf
 from featsel_core.models.permutation import ERROR, SQUARED, alongside, fold_shuffles, folds_needed
 from featsel_core.models.tree import MOST_BINS, Tree
 
@@ -53,18 +51,14 @@ columns it uses one. A random forest gives a steadier ranking.
 
     def fit(self, data: Dataset) -> TreeScores:
         coded, leaf = Coded.of(data, MOST_BINS), self.min_leaf or steady_leaf(len(data.y))
-
-        def fit(rows: Ints) -> Nodes:
-            return grow(
-                coded, rows, criterion=self.criterion, max_depth=self.max_depth, min_leaf=leaf
-            )
-
+        fit = partial(grow, coded, limits=Limits(self.criterion, self.max_depth, leaf))
         shuffled = partial(fold_shuffles, data, coded, fit, ERROR if data.classes else SQUARED)
         whole, permutation = alongside(partial(fit, np.arange(len(data.y))), shuffled, data)
+        by_feature = partial(whole.by_feature, len(data.names))
         return TreeScores(
             permutation=permutation,
             loss=error_rise(data),
-            measures=impurity_measures([whole], len(data.names)),
+            measures=impurity_measures(by_feature(whole.gain), by_feature()),
             learned=len(whole.tests) > 1,
             tree=Tree.of(whole, coded.bins, coded.in_own_units(whole.value)),
         )

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from featsel_core import work
 from featsel_core.data.dataset import Dataset
 from featsel_core.embedded.trees import (
     TreeMethod,
@@ -14,7 +13,7 @@ from featsel_core.embedded.trees import (
     impurity_measures,
     leaf_option,
 )
-from featsel_core.models.forest import Settings, enough_trees, forest_seconds, plant
+from featsel_core.models.forest import Settings, enough_trees, forest_seconds, judge_forest
 from featsel_core.models.growing import Coded
 from featsel_core.options import option
 
@@ -64,16 +63,12 @@ their importance, and all are kept: forest elimination looks for a small set.
     def fit(self, data: Dataset) -> TreeScores:
         count = self.trees or enough_trees(len(data.y), len(data.names), LEAST_TREES)
         settings = Settings(count, self.criterion, self.max_depth, self.min_leaf, self.tried)
-        with work.stage(0.0, 0.75):
-            forest = plant(data, Coded.of(data), settings)
-        with work.stage(0.75, 1.0):
-            permutation = forest.permutation()
-        measures = impurity_measures(forest.trees, len(data.names))
+        verdict = judge_forest(data, Coded.of(data), settings)
         return TreeScores(
-            permutation=permutation,
+            permutation=verdict.permutation,
             loss=error_rise(data),
-            measures=measures,
-            learned=bool(measures["splits"].any()),
+            measures=impurity_measures(verdict.gain, verdict.splits),
+            learned=bool(verdict.splits.any()),
         )
 
     def seconds(self, data: Dataset) -> float:

@@ -12,7 +12,6 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.data.sampling import sampled
 from featsel_core.messages import Notice
 from featsel_core.models.boosting import Boosting
-from featsel_core.models.nodes import Nodes
 from featsel_core.models.permutation import Importance
 from featsel_core.models.tree import Tree
 from featsel_core.options import Option, option
@@ -122,12 +121,8 @@ def ranked_by(result: Selection, data: Dataset, measure: str) -> Selection:
     return Selection.of(method, data, method.ranking(result.details, result.notices))
 
 
-def impurity_measures(trees: Sequence[Nodes], features: int) -> dict[str, Floats]:
+def impurity_measures(gain: Floats, splits: Floats) -> dict[str, Floats]:
     """Each feature's share of the impurity that the trees remove, and its number of splits."""
-    gain, splits = np.zeros((2, features))
-    for tree in trees:
-        gain += tree.by_feature(features, tree.gain)
-        splits += tree.by_feature(features)
     return {"impurity": gain / (gain.sum() or 1.0), "splits": splits}
 
 

@@ -1,24 +1,26 @@
 """A random forest, with each tree judged on rows that it never saw."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from featsel_core import work
-from featsel_core.arrays import Floats, Ints
+from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.dataset import Dataset
-from featsel_core.models.bins import Codes
-from featsel_core.models.growing import Coded, grow
+from featsel_core.models.draws import bootstrap
+from featsel_core.models.growing import Coded, Limits, grow_many
 from featsel_core.models.nodes import Nodes
-from featsel_core.models.permutation import ERROR, SQUARED, Importance, Shuffles, importance_of
+from featsel_core.models.permutation import Importance, Shuffles, importance_of, related
 from featsel_core.models.scoring import guess
 
-CODES_WORTH_THREADS = (
-    2000  # read for a first split; on fewer, threads only queue for the interpreter
-)
+MOST_IN_A_GROVE = 25  # trees
+ROWS_IN_A_GROVE = 20_000  # over all its trees, which bounds the memory of one being grown
+CODES_WORTH_THREADS = 50_000  # read for all the first splits
 
 
 @dataclass(frozen=True)
@@ -31,84 +33,86 @@ class Settings:
     seed: int = 0
 
 
+class Grove(NamedTuple):
+    """The trees that are grown, and judged, in one call of a kernel."""
+
+    trees: Nodes
+    unseen: Mask  # trees by rows
+    seeds: Ints  # for each tree's shuffles
+
+
+Planting: TypeAlias = Callable[[], Grove]
+
+
 @dataclass(frozen=True, eq=False)
 class Forest:
-    data: Dataset  # for its target and plan; the features are those of `coded`
+    data: Dataset
     coded: Coded
     settings: Settings
-    trees: tuple[Nodes, ...]
-    unseen: tuple[Ints, ...]  # for each tree, in random order
+    groves: Sequence[Grove]
 
     def predict(self, x: Floats) -> Floats:
         """For rows encoded like `Dataset.x`: values, or rows by classes of probabilities."""
-        return self._vote(self.coded.bins.codes(x), (np.arange(len(x)),) * len(self.trees))
-
-    def unseen_predictions(self) -> Floats:
-        """For each row, the prediction of the trees that never saw it."""
-        return self._vote(self.coded.codes, self.unseen)
+        codes, rows = self.coded.bins.codes(x), np.arange(len(x))
+        total = np.zeros((len(x), max(self.coded.classes, 1)))
+        for grove in self.groves:
+            grove.trees.add_values(codes, rows, total)
+        return _mean_vote(self.data, self.coded, total, np.full(len(x), self.settings.trees))
 
     @property
     def importance(self) -> Floats:
         """Permutation importance, from a second forest where out-of-bag rows would not do."""
-        if out_of_bag(self.data):
-            return self.permutation().mean
-        return plant(self.data, self.coded, self.settings).permutation().mean
-
-    def permutation(self) -> Importance:
-        """The mean rise in a tree's error on its unseen rows when a feature is shuffled."""
-
-        def shuffled(indices: range) -> Shuffles:
-            shuffles = Shuffles(self.data, self.coded, ERROR if self.data.classes else SQUARED)
-            work.each(lambda i: shuffles.add(self.trees[i], self.unseen[i]), indices)
-            return shuffles
-
-        return importance_of(work.parallel(shuffled, _shares(self.coded, len(self.trees))))
-
-    def _vote(self, codes: Codes, rows_by_tree: tuple[Ints, ...]) -> Floats:
-        """The plain guess counts too, so that no probability is 0 and no row lacks a vote."""
-        rows = codes.shape[1]
-        total = guess(self.data, rows) if self.data.classes else np.zeros((rows, 1))
-        votes = np.full(rows, 1.0 if self.data.classes else 1e-12)
-        for tree, asked in zip(self.trees, rows_by_tree, strict=True):
-            tree.add_values(codes, asked, total)
-            votes[asked] += 1
-        return self.coded.in_own_units(total / votes[:, None])
+        if not out_of_bag(self.data):
+            return judge_forest(self.data, self.coded, self.settings).permutation.mean
+        shuffles = Shuffles(self.data, self.coded)
+        work.each(lambda grove: shuffles.add_each(*grove), self.groves)
+        return importance_of([shuffles]).mean
 
 
 def fit_forest(data: Dataset, **settings: Any) -> Forest:
     """A forest to predict with, grown from all the rows. `settings` are those of Settings."""
-    return plant(data, Coded.of(data), Settings(**settings), judged=False)
+    coded, chosen = Coded.of(data), Settings(**settings)
+    shares = _shares(data, coded, chosen, splits=[])
+    groves = work.parallel(partial(work.each, lambda plant: plant()), shares)
+    return Forest(data, coded, chosen, list(chain(*groves)))
 
 
-def plant(data: Dataset, coded: Coded, settings: Settings, judged: bool = True) -> Forest:
-    """Trees on bootstrap samples. A row and its copies are in or out of the bag together.
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    permutation: Importance  # the mean rise in a tree's error on its unseen rows
+    gain: Floats  # what each feature's splits take off the training loss
+    splits: Floats
+    predictions: Floats | None  # for each row, by the trees that never saw it
 
-    If `judged`, and the plan has groups, time or given folds, each tree draws from one fold's
-    training rows, and its unseen rows are that fold's held-out ones.
+
+def judge_forest(data: Dataset, coded: Coded, settings: Settings, predict: bool = False) -> Verdict:
+    """Grow a forest on the features of `coded`, and let each grove go once it is judged.
+
+    If the plan has groups, time or given folds, each tree draws from one fold's training rows, and
+    its unseen rows are that fold's held-out ones.
     """
-    bagged, rows = out_of_bag(data), len(data.y)
-    unit = np.unique(data.plan.unit, return_inverse=True)[1] if bagged else np.arange(rows)
-    splits = data.plan.splits if judged and not bagged else []
-    seeds = data.rng("forest", settings.seed).integers(2**63, size=settings.trees)
-    limits: dict[str, Any] = {
-        "criterion": settings.criterion,
-        "max_depth": settings.max_depth,
-        "min_leaf": settings.min_leaf or (1 if data.classes else 3),
-        "tried": settings.tried or math.ceil(math.sqrt(len(coded.codes))),
-    }
+    features, rows = coded.codes.shape
 
-    def one(index: int) -> tuple[Nodes, Ints]:
-        rng = np.random.default_rng(seeds[index])
-        if splits:
-            train, unseen = splits[index % len(splits)]
-            bag = rng.choice(train, len(train))
-        else:
-            bag, unseen = _bootstrap(unit, rng)
-        tree = grow(coded, bag, **limits, seed=int(rng.integers(1, 2**31 - 1)))
-        return tree, rng.permutation(unseen)
+    def judge(share: Sequence[Planting]) -> tuple[Shuffles, Floats, Floats, Ints]:
+        shuffles, uses = Shuffles(data, coded), np.zeros((2, features))
+        total, votes = np.zeros((rows, max(coded.classes, 1))), np.zeros(rows, dtype=np.int64)
 
-    grown = work.parallel(lambda share: work.each(one, share), _shares(coded, settings.trees))
-    return Forest(data, coded, settings, *zip(*chain(*grown), strict=True))
+        def add(plant: Planting) -> None:
+            trees, unseen, seeds = plant()
+            shuffles.add_each(trees, unseen, seeds)
+            uses[:] += trees.by_feature(features, trees.gain), trees.by_feature(features)
+            if predict:
+                trees.add_each(coded.codes, unseen, total)
+                votes[:] += unseen.sum(axis=0)
+
+        work.each(add, share)
+        return shuffles, uses, total, votes
+
+    shares = _shares(data, coded, settings, [] if out_of_bag(data) else data.plan.splits)
+    shuffles, *sums = zip(*work.parallel(judge, shares), strict=True)
+    (gain, splits), total, votes = (np.sum(parts, axis=0) for parts in sums)
+    predictions = _mean_vote(data, coded, total, votes) if predict else None
+    return Verdict(importance_of(shuffles), gain, splits, predictions)
 
 
 def out_of_bag(data: Dataset) -> bool:
@@ -127,15 +131,39 @@ def forest_seconds(rows: int, features: int, classes: int, trees: int) -> float:
     return trees * (1.5e-4 + 4e-9 * features + 5e-9 * visits)
 
 
-def _bootstrap(unit: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
-    """A sample of whole units, and the rows that it leaves out."""
-    units = unit.max() + 1
-    draws = np.bincount(rng.integers(units, size=units), minlength=units)[unit]
-    return np.repeat(np.arange(len(unit)), draws), np.flatnonzero(draws == 0)
-
-
-def _shares(coded: Coded, trees: int) -> list[range]:
-    """The trees for each thread."""
+def _shares(
+    data: Dataset, coded: Coded, settings: Settings, splits: Sequence[tuple[Ints, Ints]]
+) -> list[list[Planting]]:
+    """The groves for each thread to grow. A row and its copies are in or out of a bag together."""
     features, rows = coded.codes.shape
-    threads = work.threads() if rows * math.sqrt(features) >= CODES_WORTH_THREADS else 1
-    return [range(trees * i // threads, trees * (i + 1) // threads) for i in range(threads)]
+    unit = related(data) if out_of_bag(data) else np.arange(rows)
+    seeds = data.rng("forest", settings.seed).integers(2**63, size=settings.trees)
+    min_leaf = settings.min_leaf or (1 if data.classes else 3)
+    tried = settings.tried or math.ceil(math.sqrt(features))
+    limits = Limits(settings.criterion, settings.max_depth, min_leaf, tried)
+
+    def plant(first: int) -> Grove:
+        own = seeds[first : first + size].copy()
+        draws = np.zeros((len(own), rows), dtype=np.int32) if splits else bootstrap(unit, own)
+        unseen = np.zeros(draws.shape, dtype=bool) if splits else draws == 0
+        for tree in range(len(own) if splits else 0):
+            train, test = splits[(first + tree) % len(splits)]
+            draws[tree, train] = bootstrap(unit[: len(train)], own[tree : tree + 1])[0]
+            unseen[tree, test] = True
+        return Grove(grow_many(coded, draws, own, limits), unseen, own)
+
+    size = max(1, min(ROWS_IN_A_GROVE // rows, MOST_IN_A_GROVE))
+    groves: list[Planting] = [partial(plant, first) for first in range(0, settings.trees, size)]
+    worth_threads = settings.trees * rows * tried >= CODES_WORTH_THREADS
+    threads = min(work.threads(), len(groves)) if worth_threads else 1
+    return [
+        groves[len(groves) * i // threads : len(groves) * (i + 1) // threads]
+        for i in range(threads)
+    ]
+
+
+def _mean_vote(data: Dataset, coded: Coded, total: Floats, votes: Ints) -> Floats:
+    """The plain guess counts too, so that no probability is 0 and no row lacks a vote."""
+    if data.classes:
+        return (total + guess(data, len(total))) / (votes[:, None] + 1)
+    return coded.in_own_units(total / np.maximum(votes[:, None], 1))

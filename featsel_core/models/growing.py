@@ -1,4 +1,4 @@
-"""Growing one classification or regression tree on codes."""
+"""Growing classification and regression trees on codes."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -8,10 +8,22 @@ import numpy as np
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.kernel import kernel
-from featsel_core.models import nodes
-from featsel_core.models.bins import GAP, Bins, Codes, fit_bins
-from featsel_core.models.nodes import CUT, FEATURE, KIND, LEAF, LEFT, Bits, Nodes, Tests, child
-from featsel_core.models.splitting import Scratch, Split, Task, add_up, best_split
+from featsel_core.models.bins import Bins, Codes, fit_bins
+from featsel_core.models.draws import Draws
+from featsel_core.models.inlining import inlined
+from featsel_core.models.nodes import (
+    CUT,
+    FEATURE,
+    KIND,
+    LEAF,
+    LEFT,
+    LEVELS,
+    Bits,
+    Nodes,
+    Tests,
+    child,
+)
+from featsel_core.models.splitting import Rows, Scratch, Task, add_up, best_split
 from featsel_core.work import report
 
 _CODES_AT_ONCE = 10_000_000  # read between two reports of progress
@@ -48,42 +60,54 @@ def steady_leaf(rows: int) -> int:
     return max(1, round(rows**0.5 / 4))
 
 
-def grow(
-    coded: Coded,
-    rows: Ints,
-    *,
-    criterion: str = "gini",
-    max_depth: int | None = None,
-    min_leaf: int = 1,
-    tried: int | None = None,
-    seed: int = 1,
-) -> Nodes:
-    """A tree on `rows`, which may repeat, choosing each split among `tried` random features.
+@dataclass(frozen=True)
+class Limits:
+    criterion: str = "gini"  # or "entropy"; a numeric target always splits by variance
+    max_depth: int | None = None
+    min_leaf: int = 1
+    tried: int | None = None  # random features among which each split chooses; all of them
 
-    Classes split by the `criterion` "gini" or "entropy", and a numeric target by variance.
-    """
-    weight = np.bincount(rows, minlength=len(coded.y)).astype(float)
-    columns = coded.codes, coded.bins.sizes, coded.bins.categorical
-    entropy = criterion == "entropy" and coded.classes > 0
-    limits = max_depth or len(rows), min_leaf, tried or len(coded.codes)
-    task = Task(*columns, coded.y, weight, coded.classes, entropy, *limits)
-    distinct = np.flatnonzero(weight)
-    growth, scratch = _Growth.of(task, distinct), Scratch.of(task, len(distinct), seed)
-    while not _grow(task, growth, scratch):
+
+def grow(coded: Coded, rows: Ints, limits: Limits) -> Nodes:
+    """One tree on `rows`, which may repeat."""
+    draws = np.bincount(rows, minlength=len(coded.y)).astype(np.int32)
+    return grow_many(coded, draws[None], np.ones(1, dtype=np.int64), limits)
+
+
+def grow_many(coded: Coded, draws: Draws, seeds: Ints, limits: Limits) -> Nodes:
+    """A tree for each row of `draws`, with the seed for its choices of features."""
+    entropy = limits.criterion == "entropy" and coded.classes > 0
+    as_number = coded.classes == 2 and not entropy  # Gini impurity is twice the variance of 0 and 1
+    task = Task(
+        coded.codes,
+        coded.bins.sizes,
+        coded.bins.categorical,
+        coded.y,
+        classes=0 if as_number else coded.classes,
+        entropy=entropy,
+        max_depth=limits.max_depth or len(coded.y),
+        min_leaf=limits.min_leaf,
+        tried=limits.tried or len(coded.codes),
+    )
+    scratch = Scratch.of(task)
+    growth = _Growth.of(task, draws, len(scratch.left_levels))
+    while not _grow(task, draws, seeds, growth, scratch):
         report(0.0)
-    _, count, used_bytes = growth.reached
-    by_node = (array[:count].copy() for array in (growth.value, growth.cover, growth.gain))
+    _, _, count, used_bytes = growth.reached
+    value, cover, gain = (part[:count].copy() for part in (growth.value, growth.cover, growth.gain))
+    if as_number:
+        value, gain = np.hstack([1 - value, value]), 2 * gain
     tests, bits = growth.tests[:count].copy(), growth.bits[:used_bytes].copy()
-    return Nodes(np.zeros(1, dtype=np.int64), tests, bits, *by_node)
+    return Nodes(growth.roots, tests, bits, value, cover, gain)
 
 
 class _Growth(NamedTuple):
-    """A tree under way, with room for the largest that it could become."""
+    """Trees under way, with room for the largest that they could become."""
 
-    rows: Ints  # rearranged so that each node's are adjacent
-    spans: Ints  # each node's start and end in `rows`, and its depth
-    reached: Ints  # the nodes settled, the nodes made and the bytes of `bits` used
-    set_bytes: int
+    rows: Rows  # the present tree's, rearranged so that each node's are adjacent
+    waiting: Ints  # a stack of nodes, each with its start and end in `rows` and its depth
+    reached: Ints  # the trees begun, the nodes waiting, the nodes made and the bytes of `bits` used
+    roots: Ints
     tests: Tests
     bits: Bits
     value: Floats
@@ -91,75 +115,84 @@ class _Growth(NamedTuple):
     gain: Floats
 
     @classmethod
-    def of(cls, task: Task, rows: Ints) -> "_Growth":
-        most, set_bytes = 2 * len(rows), (task.sizes[task.categorical].max(initial=0) + 7) // 8
-        spans, tests = np.empty((most, 3), dtype=np.int64), np.empty((most, 4), dtype=np.int32)
-        spans[0], bits = (0, len(rows), 0), np.empty(len(rows) * set_bytes, dtype=np.uint8)
-        by_node = np.empty((most, max(task.classes, 1))), np.empty(most), np.empty(most)
-        return cls(rows, spans, np.array([0, 1, 0]), set_bytes, tests, bits, *by_node)
+    def of(cls, task: Task, draws: Draws, set_bytes: int) -> "_Growth":
+        leaves = min(np.count_nonzero(draws), draws.sum() // task.min_leaf + len(draws))
+        return cls(
+            rows=np.empty(len(task.y), np.uint32),
+            waiting=np.empty((min(leaves, task.max_depth) + 1, 4), np.int64),
+            reached=np.zeros(4, np.int64),
+            roots=np.empty(len(draws), np.int64),
+            tests=np.empty((2 * leaves, 4), np.int32),
+            bits=np.empty(leaves * set_bytes, np.uint8),
+            value=np.empty((2 * leaves, max(task.classes, 1))),
+            cover=np.empty(2 * leaves),
+            gain=np.empty(2 * leaves),
+        )
 
 
 @kernel
-def _grow(task: Task, growth: _Growth, scratch: Scratch) -> bool:
-    """Settle some more nodes, breadth first. Returns whether the tree is done."""
-    rows, spans, reached, set_bytes, tests, bits, value, cover, gain = growth
-    node, count, used_bytes = reached[0] - 1, reached[1], reached[2]
+def _grow(task: Task, draws: Draws, seeds: Ints, growth: _Growth, scratch: Scratch) -> bool:
+    """Settle some more nodes, depth first. Returns whether all the trees are done."""
+    rows, waiting, reached, roots, tests, bits, value, cover, gain = growth
+    begun, height, count, used_bytes = reached[0], reached[1], reached[2], reached[3]
     total, read = scratch.total, 0
-    while node + 1 < count and read < _CODES_AT_ONCE:
-        node += 1
-        start, end, depth = spans[node, 0], spans[node, 1], spans[node, 2]
+    while (height or begun < len(roots)) and read < _CODES_AT_ONCE:
+        if not height:
+            _put(waiting, 0, (count, 0, _list_drawn(draws[begun], rows), 0))
+            for j in range(len(scratch.candidates)):
+                scratch.candidates[j] = j
+            roots[begun], begun, height, count = count, begun + 1, 1, count + 1
+        height -= 1
+        node, start, end, depth = (
+            waiting[height, 0],
+            waiting[height, 1],
+            waiting[height, 2],
+            waiting[height, 3],
+        )
         own, read = rows[start:end], read + (end - start) * task.tried
-        impurity = add_up(task, own, scratch)
+        impurity = add_up(task, own, draws[begun - 1], scratch)
         for k in range(len(total) - 1):
             value[node, k] = total[1 + k] / total[0] + (0.0 if task.classes else task.y[own[0]])
-        tests[node], cover[node], gain[node] = LEAF, total[0], 0.0
-        if impurity == 0 or depth == task.max_depth or total[0] < 2 * task.min_leaf:
+        _put(tests, node, (LEAF, LEAF, LEAF, LEAF))
+        cover[node], gain[node] = total[0], 0.0
+        if impurity <= 0 or depth == task.max_depth or total[0] < 2 * task.min_leaf:
             continue
-        split = best_split(task, own, impurity, scratch)
+        split = best_split(task, own, impurity, scratch, seeds, begun - 1)
         if split.feature == LEAF:
             continue
 
-        tests[node, FEATURE], tests[node, LEFT], gain[node] = split.feature, count, split.gain
-        absent_left = 2 * split.left_weight >= total[0]  # codes not met here join the larger side
-        if task.categorical[split.feature]:
-            _write_set(
-                bits[used_bytes : used_bytes + set_bytes], split, scratch.best_order, absent_left
-            )
-            tests[node, KIND], tests[node, CUT] = nodes.LEVELS, used_bytes
-            used_bytes += set_bytes
-        else:
-            tests[node, KIND], tests[node, CUT] = _number_test(
-                split, scratch.best_order, absent_left
-            )
+        cut, gain[node] = split.cut, split.gain
+        if split.kind == LEVELS:
+            cut = used_bytes
+            for byte in scratch.left_levels:
+                bits[used_bytes], used_bytes = byte, used_bytes + 1
+        _put(tests, node, (split.feature, count, split.kind, cut))
         middle = start + _partition(
             own, task.codes[split.feature], tests, bits, node, scratch.slots
         )
-        spans[count, 0], spans[count, 1], spans[count, 2] = start, middle, depth + 1
-        spans[count + 1, 0], spans[count + 1, 1], spans[count + 1, 2] = middle, end, depth + 1
-        count += 2
-    reached[0], reached[1], reached[2] = node + 1, count, used_bytes
-    return node + 1 == count
+        _put(waiting, height, (count + 1, middle, end, depth + 1))
+        _put(waiting, height + 1, (count, start, middle, depth + 1))
+        height, count = height + 2, count + 2
+    reached[0], reached[1], reached[2], reached[3] = begun, height, count, used_bytes
+    return begun == len(roots) and not height
 
 
-@kernel
-def _write_set(bits: Bits, split: Split, order: Ints, absent_left: bool) -> None:
-    bits[:] = 255 * absent_left
-    for i in range(split.size):
-        if (i < split.going) != absent_left:
-            bits[order[i] >> 3] ^= 1 << (order[i] & 7)
+@inlined
+def _put(table: Tests | Ints, row: int, four: tuple[int, int, int, int]) -> None:
+    table[row, 0], table[row, 1], table[row, 2], table[row, 3] = four
 
 
-@kernel
-def _number_test(split: Split, order: Ints, absent_left: bool) -> tuple[int, int]:
-    """The kind, and a cut midway between the codes on either side."""
-    low, high = order[split.going - 1], order[split.going]
-    gaps_left = order[0] == GAP or (absent_left and order[split.size - 1] != GAP)
-    kind = nodes.GAPS_LEFT if gaps_left else nodes.GAPS_RIGHT
-    return kind, GAP if low == GAP else (low + high - 1) // 2
+@inlined
+def _list_drawn(draws: Draws, rows: Rows) -> int:
+    """Put first in `rows` those that were drawn, and count them."""
+    count = 0
+    for row in range(len(draws)):
+        rows[count], count = row, count + (draws[row] > 0)
+    return count
 
 
-@kernel
-def _partition(rows: Ints, column: Codes, tests: Tests, bits: Bits, node: int, spare: Ints) -> int:
+@inlined
+def _partition(rows: Rows, column: Codes, tests: Tests, bits: Bits, node: int, spare: Rows) -> int:
     """Put first the rows that go left, and count them. Each side stays in memory order."""
     going, waiting = 0, 0
     for i in range(len(rows)):

@@ -6,9 +6,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from featsel_core.arrays import Floats, Ints
+from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.kernel import kernel
 from featsel_core.models.bins import GAP, Codes
+from featsel_core.models.inlining import inlined
 
 Tests: TypeAlias = NDArray[np.int32]
 Bits: TypeAlias = NDArray[np.uint8]
@@ -37,12 +38,17 @@ class Nodes:
         """Add to those `rows` of `outputs` the values of the leaves that they reach."""
         _add_values(self.roots, self.tests, self.bits, self.value, codes, rows, outputs)
 
+    def add_each(self, codes: Codes, asked: Mask, outputs: Floats) -> None:
+        """`add_values` with other rows for each tree: `asked` is trees by rows."""
+        for root, rows in zip(self.roots[:, None], asked, strict=True):
+            _add_values(root, self.tests, self.bits, self.value, codes, rows.nonzero()[0], outputs)
+
     def by_feature(self, features: int, amounts: Floats | None = None) -> Floats:
         """For each feature, the sum of `amounts` over its splits, or the number of them."""
         return np.bincount(self.tests[:, FEATURE] - LEAF, amounts, features + 1)[1:].astype(float)
 
 
-@kernel
+@inlined
 def child(tests: Tests, bits: Bits, node: int, code: int) -> int:
     kind, cut = tests[node, KIND], tests[node, CUT]
     if kind == LEVELS:
@@ -54,10 +60,24 @@ def child(tests: Tests, bits: Bits, node: int, code: int) -> int:
 def _add_values(
     roots: Ints, tests: Tests, bits: Bits, value: Floats, codes: Codes, rows: Ints, outputs: Floats
 ) -> None:
+    """The rows take each step together, so that none waits on its own reads from memory."""
+    walking, nodes = np.empty(len(rows), dtype=np.uint32), np.empty(len(rows), dtype=np.uint32)
+    leaves = np.empty(len(rows), dtype=np.uint32)
     for root in roots:
-        for row in rows:
-            node = root
-            while tests[node, FEATURE] != LEAF:
-                node = child(tests, bits, node, codes[tests[node, FEATURE], row])
-            for k in range(value.shape[1]):
-                outputs[row, k] += value[node, k]
+        for i in range(len(rows)):
+            walking[i], nodes[i], leaves[i] = i, root, root
+        count = 0 if tests[root, FEATURE] == LEAF else len(rows)
+        while count:
+            still = 0
+            for i in range(count):
+                who, code = (
+                    walking[i],
+                    codes[np.uint32(tests[nodes[i], FEATURE]), np.uint32(rows[walking[i]])],
+                )
+                node = np.uint32(child(tests, bits, nodes[i], code))
+                walking[still], nodes[still], leaves[who] = who, node, node
+                still += tests[node, FEATURE] != LEAF
+            count = still
+        for k in range(value.shape[1]):
+            for i in range(len(rows)):
+                outputs[np.uint32(rows[i]), k] += value[leaves[i], k]

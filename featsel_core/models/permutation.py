@@ -14,7 +14,9 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.kernel import kernel
 from featsel_core.models.bins import Codes
 from featsel_core.models.discoveries import discoveries
+from featsel_core.models.draws import shuffled
 from featsel_core.models.growing import Coded
+from featsel_core.models.inlining import inlined
 from featsel_core.models.nodes import FEATURE, LEAF, Bits, Nodes, Tests, child
 from featsel_core.models.scoring import Predictor, row_losses
 
@@ -52,13 +54,14 @@ class Shuffles:
         self,
         data: Dataset,
         coded: Coded,
-        loss: int,
+        loss: int | None = None,
         repeats: int = 1,
         among: Ints | slice = slice(None),
     ) -> None:
         """The unseen rows to come are all `among` those."""
         block = related(data) % MOST_BLOCKS
-        self.coded, self.loss, self.blocks = coded, loss, np.unique(block[among])
+        self.coded, self.blocks = coded, np.unique(block[among])
+        self.loss = loss or (ERROR if data.classes else SQUARED)
         self.block = np.searchsorted(self.blocks, block)
         self.shifts = data.rng("shifts").random((len(coded.codes), repeats))
         self.rises = np.zeros((len(self.blocks), len(coded.codes)), dtype=np.int64)
@@ -66,14 +69,25 @@ class Shuffles:
 
     def add(self, trees: Nodes, unseen: Ints) -> None:
         """`unseen` is in random order: a shuffle moves a column's values some way along it."""
-        if len(unseen) < 2:
-            return
-        self.rows += np.bincount(self.block[unseen], minlength=len(self.rows))
-        model = (trees.roots, trees.tests, trees.bits, trees.value, self.loss)
-        table = (self.coded.codes, self.coded.y, self.block, self.shifts)
         for start in range(0, len(unseen), ROWS_A_CALL):
-            _add_rises(*model, *table, unseen, start, self.rises)
-            work.report(min((start + ROWS_A_CALL) / len(unseen), 1.0))
+            end = min(start + ROWS_A_CALL, len(unseen))
+            _add_rises(trees.roots, *self._arrays(trees), unseen, start, end)
+            work.report(end / len(unseen))
+
+    def add_each(self, trees: Nodes, unseen: Mask, seeds: Ints) -> None:
+        """For trees that each predict alone, with unseen rows and a seed of their own."""
+        _add_each(trees.roots, unseen, seeds.copy(), *self._arrays(trees))
+
+    def _arrays(self, trees: Nodes) -> tuple[Any, Any]:
+        model = trees.tests, trees.bits, trees.value, self.loss
+        return model, (
+            self.coded.codes,
+            self.coded.y,
+            self.block,
+            self.shifts,
+            self.rows,
+            self.rises,
+        )
 
 
 def folds_needed(data: Dataset) -> range:
@@ -99,12 +113,12 @@ def fold_shuffles(
 
 
 def alongside(
-    whole: Callable[[], T], shuffled: Callable[[int], Shuffles], data: Dataset
+    whole: Callable[[], T], in_fold: Callable[[int], Shuffles], data: Dataset
 ) -> tuple[T, Importance]:
     """Fit the `whole` model while the other cores work on the folds."""
     tasks: list[Callable[[], Any]] = [
         whole,
-        *(partial(shuffled, fold) for fold in folds_needed(data)),
+        *(partial(in_fold, fold) for fold in folds_needed(data)),
     ]
     done = work.parallel(lambda task: task(), tasks)
     return done[0], importance_of(done[1:])
@@ -148,21 +162,16 @@ def related(data: Dataset) -> Ints:
 
 
 @kernel
-def _add_rises(
-    roots: Ints,
-    tests: Tests,
-    bits: Bits,
-    value: Floats,
-    loss: int,
-    codes: Codes,
-    y: Floats,
-    block: Ints,
-    shifts: Floats,
-    unseen: Ints,
-    start: int,
-    rises: Ints,
-) -> None:
+def _add_each(roots: Ints, unseen: Mask, seeds: Ints, model: Any, table: Any) -> None:
+    for tree in range(len(roots)):
+        rows = shuffled(unseen[tree], seeds, tree)
+        _add_rises(roots[tree : tree + 1], model, table, rows, np.int64(0), len(rows))
+
+
+@kernel
+def _add_rises(roots: Ints, model: Any, table: Any, unseen: Ints, start: int, end: int) -> None:
     """A row is walked again only for the features on its path, from where the path would fork."""
+    (tests, bits, value, loss), (codes, y, block, shifts, counts, rises) = model, table
     (features, repeats), outputs = shifts.shape, value.shape[1]
     base, change = np.empty(outputs), np.empty((features * repeats, outputs))
     lent = np.empty((features, repeats), dtype=np.uint16)  # the codes that other rows lend
@@ -170,8 +179,9 @@ def _add_rises(
     last_row, last_walk = np.empty(features, np.int64), np.empty(features * repeats, np.int64)
     path = np.empty(len(tests), dtype=np.int64)
     last_row[:], last_walk[:], walk = -1, -1, 0
-    for i in range(start, min(start + ROWS_A_CALL, len(unseen))):
+    for i in range(start, end if len(unseen) > 1 else 0):
         row, met_count = unseen[i], 0
+        counts[block[row]] += 1
         base[:] = 0.0
         for root in roots:
             leaf, depth, walk = root, 0, walk + 1
@@ -208,7 +218,7 @@ def _add_rises(
             rises[block[row], j] += round(rise * TICKS)
 
 
-@kernel
+@inlined
 def _rise(base: Floats, change: Floats, shuffle: int, y: float, loss: int) -> float:
     """How far the loss rises when a row of `change` is added to the outputs `base`."""
     if loss == SQUARED:

@@ -10,7 +10,7 @@ from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.dataset import Dataset
 from featsel_core.models import nodes
 from featsel_core.models.bins import GAP, Bins
-from featsel_core.models.growing import Coded, grow
+from featsel_core.models.growing import Coded, Limits, grow
 from featsel_core.models.nodes import LEAF, Nodes
 
 MOST_BINS = 4095  # a lone tree can afford finer cuts than a forest's
@@ -93,5 +93,5 @@ def fit_tree(
 ) -> Tree:
     """Grown until its leaves are pure, unless a limit stops it. Regression splits by variance."""
     coded, rows = Coded.of(data, MOST_BINS), np.arange(len(data.y))
-    grown = grow(coded, rows, criterion=criterion, max_depth=max_depth, min_leaf=min_leaf)
+    grown = grow(coded, rows, Limits(criterion, max_depth, min_leaf))
     return Tree.of(grown, coded.bins, coded.in_own_units(grown.value))

@@ -10,7 +10,7 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.data.sampling import sampled
 from featsel_core.messages import Notice, counted, listed
 from featsel_core.models.bins import Codes
-from featsel_core.models.forest import Settings, enough_trees, forest_seconds, plant
+from featsel_core.models.forest import Settings, enough_trees, forest_seconds, judge_forest
 from featsel_core.models.growing import Coded, steady_leaf
 from featsel_core.models.permutation import related
 from featsel_core.options import option
@@ -139,10 +139,7 @@ the same rows, so the luckiest of many noise columns is sometimes confirmed too.
         both = coded.only(np.concatenate([playing, shadows]))
         _shuffle(both.codes[len(playing) :], related(data), data.rng("shadows", seed))
         settings = Settings(self._trees(data), min_leaf=steady_leaf(len(data.y)), seed=seed)
-        with stage(0.0, 0.8):
-            forest = plant(data, both, settings)
-        with stage(0.8, 1.0):
-            return forest.permutation().mean
+        return judge_forest(data, both, settings).permutation.mean
 
     def seconds(self, data: Dataset) -> float:
         features = len(data.names) + max(len(data.names), LEAST_SHADOWS)

@@ -7,13 +7,18 @@ import numpy as np
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.models.curve import Curve
-from featsel_core.models.forest import Settings, enough_trees, forest_seconds, out_of_bag, plant
+from featsel_core.models.forest import (
+    Settings,
+    enough_trees,
+    forest_seconds,
+    judge_forest,
+    out_of_bag,
+)
 from featsel_core.models.growing import Coded, steady_leaf
 from featsel_core.models.learners import rows_for_search
 from featsel_core.models.scoring import guess
 from featsel_core.options import option
 from featsel_core.selection import Ranking
-from featsel_core.work import stage
 from featsel_core.wrappers.search import (
     RULES,
     SIZE,
@@ -88,10 +93,9 @@ guessing, no more columns are kept than it found clearly useful. Compare gives a
             if not len(columns):
                 return np.zeros(0), guessed
             settings = Settings(self._trees(data, len(columns)), min_leaf=steady_leaf(len(data.y)))
-            with stage(0.0, 0.7):
-                forest = plant(data, coded.only(columns), settings)
-            with stage(0.7, 1.0):
-                importance, predicted = forest.permutation(), forest.unseen_predictions()
+            verdict = judge_forest(data, coded.only(columns), settings, predict=True)
+            importance, predicted = verdict.permutation, verdict.predictions
+            assert predicted is not None
             errors = np.array(
                 [_error(data.y[test], predicted[test]) for _, test in data.plan.splits]
             )

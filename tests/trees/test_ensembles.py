@@ -10,10 +10,11 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 import featsel_core as fs
 from benchmarks.tables import table
 from featsel_core import work
-from featsel_core.models import blocks, boosting, permutation
+from featsel_core.data import blocks
+from featsel_core.models import boosting, permutation
 from featsel_core.models.boosting import fit_boosting
-from featsel_core.models.forest import Settings, fit_forest, plant
-from featsel_core.models.growing import Coded, grow
+from featsel_core.models.forest import Settings, fit_forest, judge_forest
+from featsel_core.models.growing import Coded, Limits, grow
 from featsel_core.models.nodes import FEATURE, LEAF
 from featsel_core.models.scoring import row_losses
 
@@ -45,26 +46,28 @@ def test_out_of_bag_error_is_that_on_new_rows():
     train, test = halves(0)
     forest = fit_forest(train)
     on_new = row_losses(test.y, forest.predict(test.x)).mean()
-    assert row_losses(train.y, forest.unseen_predictions()).mean() == pytest.approx(on_new, rel=0.2)
+    unseen = judge_forest(train, forest.coded, forest.settings, predict=True).predictions
+    assert row_losses(train.y, unseen).mean() == pytest.approx(on_new, rel=0.2)
 
 
 def test_copies_of_a_row_are_out_of_bag_together():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.normal(size=(150, 7)), columns=[*"abcdef", "y"])
     data = fs.Dataset(pd.concat([frame] * 3), "y")
-    for unseen in fit_forest(data, trees=5).unseen:
-        assert set(np.bincount(unseen % 150, minlength=150)) == {0, 3}
+    for unseen in fit_forest(data, trees=5).groves[0].unseen:
+        assert set(unseen.reshape(3, 150).sum(axis=0)) == {0, 3}
     assert fs.RandomForest().run(data).selected == []
 
 
-def test_under_a_time_plan_trees_are_judged_on_later_rows_alone():
+def test_under_a_time_plan_trees_are_judged_on_later_rows_alone(monkeypatch):
     frame = table(300, 4).assign(day=np.arange(300))
     data = fs.Dataset(frame, "y", time="day")
-    forest = plant(data, Coded.of(data), Settings(trees=5))
-    for tree, unseen, (past, later) in zip(
-        forest.trees, forest.unseen, data.plan.splits, strict=True
-    ):
-        assert (tree.cover[0], sorted(unseen)) == (len(past), later.tolist())
+    judged = []
+    monkeypatch.setattr(permutation.Shuffles, "add_each", lambda _, *grove: judged.append(grove))
+    judge_forest(data, Coded.of(data), Settings(trees=5))
+    [(trees, unseen, _)] = judged
+    for root, rows, (past, later) in zip(trees.roots, unseen, data.plan.splits, strict=True):
+        assert (trees.cover[root], np.flatnonzero(rows).tolist()) == (len(past), later.tolist())
 
 
 @pytest.mark.parametrize("classes", [0, 2, 4])
@@ -125,7 +128,11 @@ def test_walking_again_from_the_fork_equals_predicting_every_row_again(classes, 
     data = fs.Dataset(table(2300, 6, classes, categories=0.4, gaps=0.1), "y")
     coded, unseen = Coded.of(data), np.random.default_rng(0).permutation(2300)[:2100]
     one_tree = loss == permutation.ERROR
-    trees = fit_forest(data, trees=1).trees[0] if one_tree else fit_boosting(data, rounds=5).nodes
+    trees = (
+        fit_forest(data, trees=1).groves[0].trees
+        if one_tree
+        else fit_boosting(data, rounds=5).nodes
+    )
 
     def mean_loss(codes):
         total, rows = outputs(trees, codes), np.arange(len(unseen))
@@ -186,6 +193,6 @@ def test_a_long_growth_reports_as_it_goes():
     data, reports = fs.Dataset(table(20_000, 100), "y"), []
     coded = Coded.of(data)
     with work.running(reports.append):
-        tree = grow(coded, np.arange(20_000), min_leaf=50)
+        tree = grow(coded, np.arange(20_000), Limits(min_leaf=50))
     assert len(reports) > 2
     assert tree.cover[tree.tests[:, FEATURE] == LEAF].sum() == 20_000

@@ -11,7 +11,7 @@ import featsel_core as fs
 from benchmarks.tables import table
 from featsel_core.data.samples import SAMPLES
 from featsel_core.models.bins import GAP, fit_bins
-from featsel_core.models.growing import Coded, grow
+from featsel_core.models.growing import Coded, Limits, grow
 from featsel_core.models.nodes import LEAF
 from featsel_core.models.tree import MOST_BINS, Tree, fit_tree
 
@@ -35,7 +35,8 @@ def test_a_bulk_of_equal_values_leaves_the_other_bins_to_the_rest():
 
 
 @pytest.mark.parametrize(
-    ("classes", "criterion"), [(0, "squared_error"), (2, "gini"), (4, "gini"), (4, "entropy")]
+    ("classes", "criterion"),
+    [(0, "squared_error"), (2, "gini"), (2, "entropy"), (4, "gini"), (4, "entropy")],
 )
 @pytest.mark.parametrize("gaps", [0, 0.2])
 def test_a_tree_is_scikit_learns(classes, criterion, gaps):
@@ -53,7 +54,7 @@ def test_repeated_rows_count_as_weights():
     data = fs.Dataset(table(200, 3), "y")
     rows = np.random.default_rng(0).integers(200, size=200)
     coded = Coded.of(data)
-    grown = grow(coded, rows, max_depth=3)
+    grown = grow(coded, rows, Limits(max_depth=3))
     peer = DecisionTreeRegressor(max_depth=3, random_state=0).fit(data.x[rows], data.y[rows])
     tree = Tree.of(grown, coded.bins, coded.in_own_units(grown.value))
     assert tree.predict(data.x[rows]) == pytest.approx(peer.predict(data.x[rows]))
@@ -92,7 +93,7 @@ def test_the_plain_tree_sends_new_rows_where_the_coded_one_does():
     train, new = data.take(np.arange(600)), data.x[600:].copy()
     new[::7] = np.nan  # gaps, and levels never seen
     coded = Coded.of(train, MOST_BINS)
-    grown, expected = grow(coded, np.arange(600)), np.zeros((600, 3))
+    grown, expected = grow(coded, np.arange(600), Limits()), np.zeros((600, 3))
     grown.add_values(coded.bins.codes(new), np.arange(600), expected)
     assert (Tree.of(grown, coded.bins, grown.value).predict(new) == expected).all()
 
