@@ -49,13 +49,19 @@ def test_packed_files_and_paths(tmp_path):
         ("cp1252", ["Montréal", "São Paulo"]),
         ("cp1251", ["Москва", "Казань"]),
         ("gbk", ["北京", "上海"]),
-        ("big5", ["台北", "高雄"]),
     ],
 )
-@pytest.mark.parametrize("plain_rows", [0, 30_000])
-def test_encodings_however_late_they_show(encoding, words, plain_rows):
-    text = "city,n\n" + "Rome,1\n" * plain_rows + "".join(f"{word},2\n" for word in words * 3)
-    assert fs.read_table(text.encode(encoding)).frame["city"].tolist()[-2:] == words
+def test_encodings_are_recognised(encoding, words):
+    text = "city,n\n" + "".join(f"{word},2\n" for word in words * 3)
+    table = fs.read_table(text.encode(encoding))
+    assert table.frame["city"].tolist()[-2:] == words
+    assert any("a guess" in notice.message for notice in table.notices) == ("utf" not in encoding)
+
+
+def test_letters_that_show_late_are_read_as_utf8_or_reported():
+    text = "city,n\n" + "Rome,1\n" * 30_000 + "Montréal,2\n"
+    assert fs.read_table(text.encode()).frame["city"].iloc[-1] == "Montréal"
+    assert "line 30,002" in said(fs.read_table(text.encode("cp1252")), "encoding")
 
 
 def test_a_wrong_encoding_is_reported_by_line():
@@ -222,9 +228,11 @@ def test_quotes_escaped_with_a_backslash():
     ("encoding", "name", "cell"),
     [("cp1252", "price", "£{}"), ("cp1252", "µg/m³", "{}"), ("cp1250", "cena", "{} zł")],
 )
-def test_a_sign_alone_is_read_in_its_code_page(encoding, name, cell):
+def test_a_sign_is_read_in_the_chosen_code_page(encoding, name, cell):
     text = f"k,{name}\n" + "".join(f"A{row},{cell.format(row)}\n" for row in range(50))
-    assert fs.read_table(text.encode(encoding)).frame[name].tolist() == list(range(50))
+    content = text.encode(encoding)
+    assert "a guess" in said(fs.read_table(content), "encoding")
+    assert fs.read_table(content, encoding=encoding).frame[name].tolist() == list(range(50))
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,6 @@ from featsel_core.data.reading.table import ENCODINGS
 from featsel_core.messages import DataError, Notice
 
 _CANDIDATES = (*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32")
-# A lone £ or ° fits every code page about equally, and this one is by far the commonest.
-_HEAD_START: dict[str | None, float] = {"cp1252": 0.01}
-_SAMPLE_BYTES = 100_000
 _MARKUP = {
     "a web page or XML": re.compile(rb"\s*<(!doctype|\?xml|html\b|table\b)", re.IGNORECASE),
     "JSON": re.compile(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*\[[^\n]*\]\s*,\s*\['),
@@ -26,7 +23,7 @@ _UNREADABLE = "\N{REPLACEMENT CHARACTER}".encode()
 
 def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str, list[Notice]]:
     """The text as UTF-8, the encoding that it was in, and where that did not fit."""
-    encoding, notices = encoding or _detected(content), []
+    encoding, notices = (encoding, []) if encoding else _detected(content)
     if encoding != "utf-8" or not content.isascii():
         content = _recoded(content, encoding).removeprefix(codecs.BOM_UTF8)
         if (at := content.find(_UNREADABLE)) >= 0:
@@ -50,30 +47,18 @@ def _not_a_table(kind: str) -> DataError:
     )
 
 
-def _detected(content: bytes) -> str:
-    guesses = chardet.detect_all(
-        _sample(content), ignore_threshold=True, include_encodings=_CANDIDATES, compat_names=False
-    )
-    found = max(guesses, key=lambda one: one["confidence"] + _HEAD_START.get(one["encoding"], 0))
-    if found["encoding"] is None:
+def _detected(content: bytes) -> tuple[str, list[Notice]]:
+    found = chardet.detect(content, include_encodings=_CANDIDATES, compat_names=False)
+    if (encoding := found["encoding"]) is None:
         kinds = (_KINDS.get(word) for word in (found["mime_type"] or "").split("/"))
-        kind = next(filter(None, kinds), "a kind of file that cannot be read here")
-        raise _not_a_table(kind)
-    return "utf-8" if found["encoding"] in ("ascii", "utf-8-sig") else found["encoding"]
-
-
-def _sample(content: bytes) -> bytes:
-    """The first line, and each cell beyond ASCII once: digits and repeats drown the evidence."""
-    if b"\0" in content[:64]:
-        return content[:_SAMPLE_BYTES]  # wide characters, which cannot be cut into cells yet
-    beyond = None if content.isascii() else re.search(rb"[\x80-\xff]", content)
-    start = max(beyond.start() - 100, 0) if beyond else len(content)
-    cells = re.split(rb'[,;\t\r\n"]', content[start : start + _SAMPLE_BYTES])
-    if len(cells) > 1 and start + _SAMPLE_BYTES < len(content):
-        cells.pop()  # it may end in half a character
-    first_line = content[:_SAMPLE_BYTES].partition(b"\n")[0]
-    telling = dict.fromkeys(cell for cell in cells if not cell.isascii())
-    return b"\n".join([first_line if len(first_line) < _SAMPLE_BYTES else b"", *telling])
+        raise _not_a_table(next(filter(None, kinds), "a kind of file that cannot be read here"))
+    if encoding == "ascii" or encoding.startswith("utf"):
+        return "utf-8" if encoding in ("ascii", "utf-8-sig") else encoding, []
+    message = (
+        f"The text is read as {ENCODINGS[encoding]}, which is a guess. If letters or signs such "
+        "as £ look wrong, choose another encoding, or save the file as UTF-8."
+    )
+    return encoding, [Notice("encoding", (), message)]
 
 
 def _recoded(content: bytes, encoding: str) -> bytes:
