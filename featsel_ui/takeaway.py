@@ -11,6 +11,7 @@ from featsel_core.compare.answer import Comparison
 from featsel_core.compare.holdout import score_on
 from featsel_core.data import limits
 from featsel_core.data.dataset import Dataset
+from featsel_core.data.new_rows import new_rows
 from featsel_core.data.reading import read_table
 from featsel_core.export.kept import cut_down, has_target, ranking
 from featsel_core.export.report import report
@@ -103,7 +104,7 @@ def _test_file(kept: list[str], data: Dataset, scoring: Mapping[str, Any]) -> No
         elif scored := jobs.result(
             "Scoring the test file",
             (file.file_id, *kept, *scoring.items()),
-            lambda: score_on(data, kept, test.rows_for(data.schema), **scoring),
+            lambda: score_on(data, kept, new_rows(test, data.schema), **scoring),
             data=data,
             seconds=2e-6 * data.x.size,
             shared=False,

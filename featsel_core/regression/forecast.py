@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from featsel_core.data.new_rows import new_rows
 from featsel_core.data.reading import Table
 from featsel_core.messages import Notice, counted
 from featsel_core.regression.judging import Scores
@@ -30,7 +31,7 @@ class Forecast:
 
 
 def forecast(model: Model, new: Table) -> Forecast:
-    rows = new.rows_for(model.schema)
+    rows = new_rows(new, model.schema)
     predicted, scores = model.predict(rows), None
     if model.target in new.frame:
         actual = model.outcome.feature.encode(new.frame)

@@ -1,11 +1,9 @@
 """What reading a file gives, and the choices that a user can override."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pandas as pd
 
-from featsel_core.data.features import Feature
 from featsel_core.messages import Notice
 
 # Each maps the value that `read_table` takes to the words that a page shows for it.
@@ -54,11 +52,3 @@ class Table:
     notices: list[Notice]
     assumed: Assumed
     sheets: tuple[str, ...] = ()
-
-    def rows_for(self, features: Iterable[Feature]) -> pd.DataFrame:
-        """As new rows, with categories as written: in a few rows, labels can pass for numbers."""
-        labels = {feature.name for feature in features if feature.levels}
-        rows = self.frame.copy(deep=False)
-        for name in labels.intersection(rows):
-            rows[name] = self.originals[name]
-        return rows
