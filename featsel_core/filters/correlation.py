@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from featsel_core.arrays import average_ranks
 from featsel_core.data.dataset import Dataset
 from featsel_core.filters.columns import by_column
 from featsel_core.filters.dependence import tested
-from featsel_core.filters.explained import Explained, average_ranks, explained
+from featsel_core.filters.explained import Explained, explained
 from featsel_core.messages import Notice, listed
 from featsel_core.options import option
 from featsel_core.selection import Method, Ranking

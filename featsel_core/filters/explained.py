@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from featsel_core.arrays import Floats, Ints
+from featsel_core.arrays import Floats, Ints, average_ranks
 from featsel_core.data.blocks import by_block
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.design import column_moments, first_filled
@@ -68,12 +68,6 @@ def explained(data: Dataset) -> Explained:
 
     by_column(score_category, data)
     return found
-
-
-def average_ranks(values: Floats) -> Floats:
-    """Ranks from 1, equal values sharing their mean; gaps stay gaps."""
-    _, dense, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return np.where(np.isnan(values), np.nan, (np.cumsum(counts) - (counts - 1) / 2)[dense])
 
 
 def _numbers_by_number(data: Dataset) -> Explained:

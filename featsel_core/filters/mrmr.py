@@ -7,7 +7,6 @@ import numpy as np
 from featsel_core import work
 from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.design import MOST_LEVELS
 from featsel_core.data.sampling import sampled
 from featsel_core.filters.dependence import without_copies
 from featsel_core.filters.explained import explained
@@ -15,6 +14,7 @@ from featsel_core.filters.mutual_information import MutualInformation
 from featsel_core.filters.tails import LEAST_UNEXPLAINED
 from featsel_core.messages import Notice
 from featsel_core.models.association import Associations
+from featsel_core.models.learners import term_count
 from featsel_core.options import option
 from featsel_core.selection import Method, Ranking
 
@@ -134,15 +134,11 @@ can be down to luck.
 
     def _row_count(self, data: Dataset) -> int:
         """How many rows to judge redundancy on: a category takes a column of memory a level."""
-        affordable = max(2 * data.x.size, SMALL_TABLE) // max(_terms(data), 1)
+        affordable = max(2 * data.x.size, SMALL_TABLE) // max(term_count(data), 1)
         return len(data.y) if self.all_rows else min(len(data.y), max(affordable, LEAST_ROWS))
 
     def seconds(self, data: Dataset) -> float:
-        terms = _terms(data)
+        terms = term_count(data)
         products = min(terms, _COLUMNS_A_PICK * self.picks)
         relevance = MutualInformation().seconds(data) if self.relevance == "information" else 0
         return 2e-3 + relevance + self._row_count(data) * terms * (8e-9 + 2e-11 * products)
-
-
-def _terms(data: Dataset) -> int:
-    return int(np.clip(data.level_counts - 1, 1, MOST_LEVELS).sum())

@@ -6,13 +6,14 @@ number and a category, and Cramér's V² for two categories. What further levels
 taken off. A number's gaps sit at its mean, so it follows another only where both are filled.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.design import GAP, design_matrix
+from featsel_core.data.design import GAP, Design, design_of
+from featsel_core.data.ranges import ranges_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,13 +23,8 @@ class Associations:
 
     @classmethod
     def of(cls, data: Dataset) -> "Associations":
-        design, matrix = design_matrix(data)
-        terms, owner = matrix.T, design.owner
-        if len(gap_terms := np.flatnonzero(design.holds == GAP)):
-            for term in gap_terms:
-                if not terms[term - 1].any():  # its values are all alike, so only its gaps vary
-                    terms[term - 1] = terms[term]
-            terms, owner = np.delete(terms, gap_terms, axis=0), np.delete(owner, gap_terms)
+        design = _without_gap_terms(design_of(data), data)
+        terms, owner = design.matrix(data.x).T, design.owner
         terms /= np.sqrt(len(data.y))
         widths = np.bincount(owner)
         for end, width in zip(np.cumsum(widths)[widths > 1], widths[widths > 1], strict=True):
@@ -53,6 +49,20 @@ class Associations:
         chance = (np.outer(widths, self.widths) - 1) / max(self.terms.shape[1] - 1, 1)
         room = np.minimum.outer(widths, self.widths) - chance
         return np.sqrt(np.clip((shared - chance) / np.maximum(room, 1e-9), 0, 1))
+
+
+def _without_gap_terms(design: Design, data: Dataset) -> Design:
+    """A number keeps one term: its values or, if those are all alike, its gaps."""
+    gap_terms = np.flatnonzero(design.holds == GAP)
+    if not len(gap_terms):
+        return design
+    low, high, _ = ranges_of(data.x)
+    dropped = np.where((low < high)[design.owner[gap_terms]], gap_terms, gap_terms - 1)
+    owner, holds, mean, scale = (
+        np.delete(by_term, dropped)
+        for by_term in (design.owner, design.holds, design.mean, design.scale)
+    )
+    return replace(design, owner=owner, holds=holds, mean=mean, scale=scale)
 
 
 def association_matrix(data: Dataset) -> Floats:

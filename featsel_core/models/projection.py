@@ -152,19 +152,15 @@ def described(
     prefix: str, data: Dataset, design: Design, terms: Floats, weights: Floats, spread: Floats
 ) -> dict[str, Any]:
     """The fields of a Projection. Each axis is turned so that its largest weight is positive."""
-    weights = weights * np.sign(
-        weights[rounded(np.abs(weights)).argmax(axis=0), np.arange(len(spread))]
-    )
-    leading, scores = (
-        weights[:, :LEADING].T.copy(),
-        np.empty((min(len(spread), LEADING), len(terms))),
-    )
+    weights = weights * [np.sign(axis[np.argmax(rounded(np.abs(axis)))]) for axis in weights.T]
+    leading = weights[:, :LEADING].T.copy()
+    scores = np.empty((len(leading), len(terms)))
 
     def project(rows: slice) -> Floats:
-        scores[:, rows] = leading @ terms[rows].T
-        return scores[:, rows] @ terms[rows]
+        return np.matmul(leading, terms[rows].T, out=scores[:, rows]) @ terms[rows]
 
-    loadings = summed_over_rows(project, terms).T / (len(terms) * scores.std(axis=1))
+    products = summed_over_rows(project, terms).T
+    loadings = products / np.sqrt(len(terms) * np.einsum("ij,ij->i", scores, scores))
     axes, names = [f"{prefix}{k + 1}" for k in range(len(spread))], pd.Index(design.terms)
     return {
         "design": design,

@@ -30,14 +30,14 @@ def repeats(x: Floats, y: NDArray[Any], identifiers: Sequence[Floats] = ()) -> R
     """Rows repeat when their features and target agree. An identifier that agrees too is proof."""
     if any(_all_differ(column) for column in (y, *x.T[:_COLUMNS_TRIED])):
         return Repeats(np.arange(len(y)), 0, False)
-    original = first_alike(x, y)
+    original = _first_alike(x, y)
     count = int(np.count_nonzero(original != np.arange(len(y))))
     if not count:
         return Repeats(original, 0, False)
     if _beyond_chance(x, y, original):
         return Repeats(original, count, True)
     for identifier in identifiers:
-        same = first_alike(identifier[:, None], original)
+        same = _first_alike(identifier[:, None], original)
         copies = int(np.count_nonzero(same != np.arange(len(y))))
         one_each = len(np.unique(identifier)) == len(y) - copies and not np.isnan(identifier).any()
         if copies and one_each:
@@ -54,7 +54,7 @@ def _all_differ(column: NDArray[Any]) -> bool:
     return True
 
 
-def first_alike(x: Floats, y: NDArray[Any]) -> Ints:
+def _first_alike(x: Floats, y: NDArray[Any]) -> Ints:
     """For each row, the first with the same x and y.
 
     Columns are added to the rows' keys in ever larger batches, and in most tables the first

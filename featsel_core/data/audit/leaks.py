@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from featsel_core import work
-from featsel_core.arrays import Floats, Ints
+from featsel_core.arrays import Floats, Ints, average_ranks
 from featsel_core.data import names
 from featsel_core.data.audit.encoded import Encoded
-from featsel_core.data.audit.neighbours import ranks, resemblance
+from featsel_core.data.audit.neighbours import resemblance
 from featsel_core.data.audit.sample import sample
 from featsel_core.data.audit.sums import exact_product, exact_sum
 from featsel_core.messages import listed
@@ -112,7 +112,7 @@ def _margin(table: Encoded, rows: Ints, needed: Floats, columns: Ints) -> Floats
 
 def _comparable(table: Encoded, rows: Ints) -> NDArray[Any]:
     """The target such that a few extreme rows cannot decide."""
-    return table.y[rows] if table.classes else ranks(table.y[rows])
+    return table.y[rows] if table.classes else average_ranks(table.y[rows])
 
 
 def _screening_rows(table: Encoded, size: int) -> Ints:

@@ -5,16 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from featsel_core.arrays import Floats, Ints
+from featsel_core.arrays import Ints, Mask
 
 
-def ranks(values: Floats) -> Floats:
-    """From 0 to 1, with ties averaged."""
-    _, place, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return ((np.cumsum(counts) - counts / 2) / len(values))[place]
-
-
-def resemblance(y: NDArray[Any], order: Ints, pairs: NDArray[np.bool_] | None = None) -> Any:
+def resemblance(y: NDArray[Any], order: Ints, pairs: Mask | None = None) -> Any:
     """How alike `y` is in rows that are next to each other in `order`, or in each row of it.
 
     0 is as alike as any two rows and 1 is equal. In the order of a column it estimates the share

@@ -6,6 +6,7 @@ from featsel_core.arrays import Floats
 from featsel_core.data.audit.encoded import Encoded
 from featsel_core.data.audit.sample import sample
 from featsel_core.data.findings import Finding, Remedy
+from featsel_core.data.ranges import ranges_of
 from featsel_core.data.series import label
 from featsel_core.data.target import Outcome
 from featsel_core.messages import listed
@@ -36,7 +37,8 @@ def outliers(table: Encoded, outcome: Outcome) -> list[Finding]:
 
 
 def _range(x: Floats) -> Floats:
-    return np.fmax.reduce(x, axis=0) - np.fmin.reduce(x, axis=0)
+    low, high, _ = ranges_of(x)
+    return high - low
 
 
 def _far_value(values: Floats) -> float | None:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from featsel_core.arrays import Ints, Mask
+from featsel_core.arrays import Ints, Mask, average_ranks
 from featsel_core.data import names
 from featsel_core.data.audit.encoded import Encoded
-from featsel_core.data.audit.neighbours import ranks, resemblance
+from featsel_core.data.audit.neighbours import resemblance
 from featsel_core.data.audit.sample import sample
 from featsel_core.data.columns import Columns
 from featsel_core.data.findings import Question, Remedy
@@ -108,7 +108,9 @@ def _within_groups(group: Ints, unit: Ints) -> tuple[Ints, Mask]:
 
 def _target_resemblance(table: Encoded, order: Ints, pairs: Mask) -> float:
     y = table.y[order]
-    return float(resemblance(y if table.classes else ranks(y), np.arange(len(order)), pairs))
+    return float(
+        resemblance(y if table.classes else average_ranks(y), np.arange(len(order)), pairs)
+    )
 
 
 def _noticeable(pairs: int) -> float:
