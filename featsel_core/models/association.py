@@ -58,11 +58,11 @@ def _without_gap_terms(design: Design, data: Dataset) -> Design:
         return design
     low, high, _ = ranges_of(data.x)
     dropped = np.where((low < high)[design.owner[gap_terms]], gap_terms, gap_terms - 1)
-    owner, holds, mean, scale = (
-        np.delete(by_term, dropped)
-        for by_term in (design.owner, design.holds, design.mean, design.scale)
+    kept = np.delete(np.arange(len(design.owner)), dropped)
+    owner, holds = design.owner[kept], design.holds[kept]
+    return replace(
+        design, owner=owner, holds=holds, mean=design.mean[kept], scale=design.scale[kept]
     )
-    return replace(design, owner=owner, holds=holds, mean=mean, scale=scale)
 
 
 def association_matrix(data: Dataset) -> Floats:
