@@ -10,10 +10,11 @@ import numpy as np
 
 from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.design import GAP, VALUE, Design, design_matrix
+from featsel_core.data.design import GAP, VALUE, Design, design_of
 from featsel_core.messages import DataError, Notice
 from featsel_core.models.curve import Curve
-from featsel_core.models.groups import Groups, decorrelate
+from featsel_core.models.groups import Groups
+from featsel_core.models.spectrum import spectrum
 from featsel_core.options import option
 from featsel_core.selection import Family, Method, Ranking, Selection
 
@@ -27,20 +28,42 @@ RULES = {"one_se": "The strongest within one standard error", "best": "The best"
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """A Dataset as a penalised fit takes it: the terms of each feature are orthonormal."""
+    """A Dataset as a penalised fit takes it: the terms of each feature are orthonormal.
+
+    The length of a feature's coefficients is then the standard deviation of its contribution,
+    whichever level is the reference. A number's value and its gap marker are orthogonal already.
+    """
 
     design: Design
-    terms: Floats
     groups: Groups
+    turns: dict[int, Floats]  # by category: what makes its standardised terms orthonormal
     responses: Floats  # rows by outputs: the number, the second of two classes, or each class
 
     @classmethod
     def of(cls, data: Dataset) -> "Problem":
-        design, terms = design_matrix(data)
+        design = design_of(data)
+        spread = np.fmax.reduce(data.x) > np.fmin.reduce(data.x) if data.gaps.any() else data.varies
+        marks_some = (design.mean > 0) & (design.mean < 1)
+        varies = np.where(design.holds == VALUE, spread[design.owner], marks_some)
+        groups = Groups(design.starts, np.bincount(design.owner[varies], minlength=len(spread)))
+        turns = {}
+        for j in np.flatnonzero((groups.degrees > 1) & (data.level_counts > 0)).tolist():
+            shares, scale = (values[groups.terms(j)] for values in (design.mean, design.scale))
+            covariance = (np.diag(shares) - np.outer(shares, shares)) / np.outer(scale, scale)
+            variances, axes = spectrum(covariance)
+            turns[j] = (axes / np.sqrt(variances)) @ axes.T
         responses = data.y[:, None].astype(float)
         if len(data.classes) > 2:
             responses = np.eye(len(data.classes))[data.y]
-        return cls(design, terms, decorrelate(design, terms), responses)
+        return cls(design, groups, turns, responses)
+
+    def terms(self, x: Floats) -> Floats:
+        """For any rows. Those of all rows can be many times the table, so they are not kept."""
+        terms = self.design.matrix(x)
+        for j, turn in self.turns.items():
+            block = terms.T[self.groups.terms(j)]
+            block[:] = turn @ block
+        return terms
 
     @property
     def signed(self) -> Mask:

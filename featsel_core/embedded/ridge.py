@@ -23,9 +23,10 @@ from featsel_core.models.learners import term_count
 from featsel_core.models.path import SQUARED_ERROR, reaching
 from featsel_core.models.ridge import RidgeFolds
 from featsel_core.selection import Ranking
-from featsel_core.work import each, parallel, stage
+from featsel_core.work import parallel, stage
 
 MOST_TERMS = 500  # in the subsets that are tried, unless the rows are ten times as many
+_PENALTIES_AT_ONCE = 10
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -61,32 +62,26 @@ same share their effect evenly, so the ranking is steadier than the lasso's.
 
     def rank(self, data: Dataset) -> Ranking:
         problem = Problem.of(data)
-        groups, signed = problem.groups, problem.signed
         with stage(0.0, 0.6):
-            ridge = RidgeFolds.of(problem.terms, problem.responses, data.plan)
+            ridge = RidgeFolds.of(data.x, problem.responses, data.plan, problem.terms)
         usual = ridge.curve(ridge.penalties())
         curve = (
             usual if self.penalty is None else ridge.curve(reaching(usual.settings, self.penalty))
         )
 
-        def lines(penalties: Floats) -> tuple[Floats, Floats]:
-            fitted = ridge.coefficients(ridge.total, penalties)
-            first = fitted[:, groups.starts[:-1], 0]
-            return np.where(signed, first, groups.norms(fitted)), first[:, problem.gappy]
-
         with stage(0.6, 0.8):
-            by_size = _by_size(ridge, groups, usual.settings[[usual.best]])
-        with stage(0.8, 1.0):  # in parts, since a wide table has no room for every class's at once
-            effects, slopes = zip(*each(lines, np.array_split(curve.settings, 10)), strict=True)
+            by_size = _by_size(ridge, problem.groups, usual.settings[[usual.best]])
+        with stage(0.8, 1.0):
+            effects, slopes = _lines(ridge, problem, curve.settings)
         path = RidgeShrinkage(
             curve=curve,
-            effects=np.concatenate(effects),
-            signed=signed,
+            effects=effects,
+            signed=problem.signed,
             labels=problem.labels,
             gappy=problem.gappy,
-            slopes=np.concatenate(slopes),
+            slopes=slopes,
             helps=beats_a_guess(usual, data, log_loss=False),
-            degrees=groups.degrees,
+            degrees=problem.groups.degrees,
             noise=ridge.noise(ridge.total, ridge.moments.total, curve.settings),
             by_size=by_size,
             top_helps=beats_a_guess(by_size, data, log_loss=False),
@@ -117,6 +112,24 @@ same share their effect evenly, so the ranking is steadier than the lasso's.
         return 0.02 + (1e-8 + 2e-11 * side) * rows * terms + 1e-9 * side**3 + 5e-6 * terms
 
 
+def _lines(ridge: RidgeFolds, problem: Problem, penalties: Floats) -> tuple[Floats, Floats]:
+    """The `effects` and `slopes`, in parts: a wide table has no room for every class's at once."""
+    groups, signed, values = problem.groups, problem.signed, problem.groups.starts[problem.gappy]
+    effects, slopes = (np.empty((len(penalties), len(each))) for each in (signed, values))
+
+    def fill(start: int) -> None:
+        part = slice(start, start + _PENALTIES_AT_ONCE)
+        fitted = ridge.coefficients(ridge.total, penalties[part])
+        if signed.all():
+            effects[part] = fitted[..., 0]
+        else:
+            effects[part] = np.where(signed, fitted[:, groups.starts[:-1], 0], groups.norms(fitted))
+            slopes[part] = fitted[:, values, 0]
+
+    parallel(fill, range(0, len(penalties), _PENALTIES_AT_ONCE))
+    return effects, slopes
+
+
 def _by_size(ridge: RidgeFolds, groups: Groups, penalty: Floats) -> Curve:
     """Subsets are fitted under a light penalty: one that suits all the columns stifles a few."""
     most = max(MOST_TERMS, ridge.moments.total.count // 10)
@@ -125,9 +138,10 @@ def _by_size(ridge: RidgeFolds, groups: Groups, penalty: Floats) -> Curve:
         solver, train = ridge.folds[fold], ridge.moments.folds[fold][0]
         lengths = groups.norms(ridge.coefficients(solver, penalty)[0])
         score = beyond_chance(lengths**2, groups.degrees, ridge.noise(solver, train, penalty))
-        order = np.argsort(-rounded(score), kind="stable")
-        ends = np.cumsum(np.append(0, groups.sizes[order]))
-        terms = np.argsort(np.argsort(order)[groups.owner], kind="stable")[:most]
+        order = np.argsort(-rounded(score), kind="stable")[: most + 1]
+        sizes = groups.sizes[order]
+        ends = np.cumsum(np.append(0, sizes))
+        terms = (np.repeat(groups.starts[order] - ends[:-1], sizes) + np.arange(ends[-1]))[:most]
         return ridge.nested_errors(fold, terms, 1.0)[ends[ends <= most]]
 
     folds = parallel(errors, range(len(ridge.folds)))

@@ -1,7 +1,7 @@
 """The penalised methods that set coefficients to exactly zero: the lasso and the elastic net."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import chdtri
@@ -18,7 +18,6 @@ from featsel_core.embedded.penalised import (
 )
 from featsel_core.messages import Notice, listed
 from featsel_core.models.curve import Curve
-from featsel_core.models.groups import originals
 from featsel_core.models.importance import beyond_chance
 from featsel_core.models.lasso import Lassos, SparsePath
 from featsel_core.models.learners import (
@@ -63,16 +62,9 @@ class Sparse(Penalised):
     def rank(self, data: Dataset) -> Ranking:
         data, notices = rows_for_search(model_for(None, data), data, self.all_rows)
         problem = Problem.of(data)
-        groups = problem.groups
-        if self.lasso_share == 1:  # any split between copies is as good, so the first takes all
-            first = originals(problem.terms, groups)
-            copies = first != np.arange(len(first))
-            groups = replace(groups, degrees=np.where(copies, 0, groups.degrees))
-            notices += [_copies_notice(data, first)] if copies.any() else []
-        logistic = bool(data.classes)
-        fits = Lassos(
-            problem.terms, problem.responses, logistic, groups, data.plan, self.lasso_share
-        )
+        classes, share = len(data.classes), self.lasso_share
+        fits = Lassos(data.x, data.y, classes, problem.groups, data.plan, share, problem.terms)
+        notices += _copies_notices(data, fits.originals)
         found = fits.path(reaching(fits.penalties(), self.penalty), self.penalty or np.inf)
         notices += [] if found.converged else [UNSETTLED]
         return self.cut_at(self._by_feature(found, problem, data), notices)
@@ -129,7 +121,7 @@ class Sparse(Penalised):
         entry[entered] = _entry(curve.settings, lengths)
 
         unexplained = curve.mean[curve.best] / (curve.mean[0] or 1.0)
-        noise = unexplained * problem.responses.var(axis=0).sum() / len(problem.terms)
+        noise = unexplained * problem.responses.var(axis=0).sum() / len(data.y)
         fair = beyond_chance(groups.degrees * entry**2, groups.degrees, noise / self.lasso_share**2)
         return SparseShrinkage(
             curve=curve,
@@ -168,11 +160,10 @@ def _entry(penalties: Floats, lengths: Floats) -> Floats:
     return np.minimum(penalties[first] + back, penalties[before])
 
 
-def _copies_notice(data: Dataset, first: Ints) -> Notice:
+def _copies_notices(data: Dataset, first: Ints) -> list[Notice]:
     copies = np.flatnonzero(first != np.arange(len(first)))
-    pairs = [f"{data.names[j]} (as {data.names[first[j]]})" for j in copies]
-    return Notice(
-        "copies",
-        tuple(data.names[j] for j in copies),
-        f"Left at zero for saying exactly the same as another column: {listed(pairs, most=3)}.",
-    )
+    if not len(copies):
+        return []
+    pairs = listed([f"{data.names[j]} (as {data.names[first[j]]})" for j in copies], most=3)
+    message = f"Left at zero for saying exactly the same as another column: {pairs}."
+    return [Notice("copies", tuple(data.names[j] for j in copies), message)]

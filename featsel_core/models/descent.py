@@ -2,7 +2,8 @@
 
 The penalty is the sum over groups of l1·weight·‖b‖ + l2·‖b‖²/2. Coefficients and gradients are
 outputs by terms, and group g has the terms from starts[g] up to starts[g + 1]. A group of weight
-0 is not penalised, and one of infinite weight stays at zero.
+0 is not penalised, and one of infinite weight stays at zero. The quadratic's curvature, `gram`, is
+in blocks, as `losses.curvature` gives it.
 """
 
 import math
@@ -15,38 +16,14 @@ from featsel_core.kernel import kernel
 _MOST_PRODUCTS = 2e9  # in one call, which keeps it under a second
 
 
-class Bowl:
-    """A quadratic that stands in for the loss near a point.
-
-    `gram` is terms by terms, the same for every output, or else has each term's outputs in turn.
-    """
-
-    def __init__(self, gram: Floats, starts: Ints, weights: Floats, outputs: int) -> None:
-        self.coupled = len(gram) // starts[-1]
-        self.gram, self.starts, self.weights = gram, starts * self.coupled, weights
-        self.stiff, self.scale = stiffness(gram, self.starts), 1.0
-        # Forming it takes about as long as this many passes over the rows.
-        self.cost = 5 + len(gram) ** 2 / (12 * outputs * (starts[-1] + 30))
-
-    def minimum(
-        self, beta: Floats, gradient: Floats, l1: float, l2: float, tolerance: float
-    ) -> tuple[Floats, Floats]:
-        """Where the bowl through `beta` and the penalty are lowest, and its gradient there."""
-        shape = (len(beta) // self.coupled, len(self.gram))
-        low, slope = (np.array(a.reshape(shape, order="F"), order="C") for a in (beta, gradient))
-        penalty = (self.starts, self.weights, l1, l2)
-        descend(self.gram, self.scale, self.stiff, low, slope, *penalty, tolerance)
-        low, slope = (np.ascontiguousarray(a.reshape(beta.shape, order="F")) for a in (low, slope))
-        return low, slope
-
-
 def stiffness(gram: Floats, starts: Ints) -> Floats:
     """The largest curvature within each group, whose inverse is a safe step."""
-    sizes, largest = np.diff(starts), gram.diagonal()[starts[:-1]]
-    for size in np.unique(sizes[sizes > 1]):
-        terms = starts[:-1][sizes == size, None] + np.arange(size)
-        blocks = gram[terms[:, :, None], terms[:, None, :]]
-        largest[sizes == size] = np.linalg.eigvalsh(blocks)[:, -1]
+    sizes, largest = np.diff(starts), np.empty(len(starts) - 1)
+    offsets = np.arange(0, gram.shape[1], starts[-1] or 1)  # of the outputs that share a block
+    for size in np.unique(sizes):
+        own = starts[:-1][sizes == size, None] + (offsets[:, None] + np.arange(size)).ravel()
+        blocks = gram[:, own[:, :, None], own[:, None, :]]
+        largest[sizes == size] = np.linalg.eigvalsh(blocks)[..., -1].max(axis=0)
     return np.maximum(largest, 1e-10)
 
 
@@ -88,11 +65,12 @@ def descend(
 ) -> float:
     """Move `beta` to the minimum, in place, and keep `gradient` that of the quadratic there.
 
-    The quadratic's curvature is scale·gram for each output. Sweeps carry Nesterov's momentum,
+    The quadratic's curvature is scale·gram. Sweeps carry Nesterov's momentum,
     dropped whenever the objective rises: correlated terms need a small part of the sweeps then.
     It returns how far from optimal it stopped, as `assess` measures that.
     """
-    outputs, terms = beta.shape
+    (outputs, terms), coupled = beta.shape, gram.shape[1] > beta.shape[1]
+    flat = gradient.reshape(beta.size)
     last, last_gradient, target = beta.copy(), gradient.copy(), beta.copy()
     last_penalty, worst = assess(beta, gradient, starts, weights, l1, l2)
     run = products = 0
@@ -108,14 +86,16 @@ def descend(
                 shrink = 1 / curvature
             elif size > l1 * weights[g]:
                 shrink = (1 - l1 * weights[g] / size) / (curvature + l2)
-            for j in range(starts[g], starts[g + 1]):
-                for k in range(outputs):
+            for k in range(outputs):
+                block, row = (0, k * terms) if coupled else (k % len(gram), 0)
+                touched = flat if coupled else gradient[k]
+                for j in range(starts[g], starts[g + 1]):
                     step = scale * (shrink * target[k, j] - beta[k, j])
                     if step != 0:
                         beta[k, j] = shrink * target[k, j]
-                        for i in range(terms):
-                            gradient[k, i] += step * gram[j, i]
-                        products += terms
+                        for i in range(len(touched)):
+                            touched[i] += step * gram[block, row + j, i]
+                        products += len(touched)
         products += 100 * outputs * terms + 10_000  # about what the rest of a sweep costs
 
         last_worst = worst

@@ -6,8 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from featsel_core.arrays import Floats, Ints
-from featsel_core.data.design import Design
-from featsel_core.models.spectrum import spectrum
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +32,9 @@ class Groups:
         """The root of the degrees of freedom: what noise gives any group's gradient."""
         return np.where(self.degrees > 0, np.sqrt(self.degrees), np.inf)
 
+    def terms(self, group: int) -> slice:
+        return slice(self.starts[group], self.starts[group + 1])
+
     def norms(self, values: Floats) -> Floats:
         """The length of each group's part of `values`, whose last axes are terms and outputs."""
         squares = np.einsum("...k,...k->...", values, values)
@@ -41,31 +42,16 @@ class Groups:
             squares = np.add.reduceat(squares, self.starts[:-1], axis=-1)
         return np.sqrt(squares)
 
+    def originals(self, terms: Floats) -> Ints:
+        """For each orthonormal group, the first that spans the same space: itself, unless a copy.
 
-def decorrelate(design: Design, terms: Floats) -> Groups:
-    """Make each feature's standardised terms orthonormal, in place.
-
-    The length of its coefficients is then the standard deviation of its contribution, whichever
-    level is the reference. A number's value and its gap marker are orthogonal already.
-    """
-    degrees = np.bincount(design.owner[terms.any(axis=0)], minlength=len(design.schema))
-    for j in np.flatnonzero(degrees > 1):
-        if design.schema[j].levels:
-            block = terms[:, design.starts[j] : design.starts[j + 1]].T
-            variances, axes = spectrum(block @ block.T / len(terms))
-            block[:] = (axes / np.sqrt(variances)) @ axes.T @ block
-    return Groups(design.starts, degrees)
-
-
-def originals(terms: Floats, groups: Groups) -> Ints:
-    """For each orthonormal group, the first that spans the same space: itself, unless a copy.
-
-    Groups with the same span, and only those, take the same share of any random vector.
-    """
-    probes = np.random.default_rng(0).standard_normal((3, len(terms))) / np.sqrt(len(terms))
-    shares = groups.norms((probes @ terms)[:, :, None]).round(8)
-    order = np.lexsort(shares)
-    new = np.any(np.diff(shares[:, order], prepend=-1.0), axis=0)
-    first = np.empty_like(order)
-    first[order] = order[new][np.cumsum(new) - 1]
-    return np.where(groups.degrees > 0, first, np.arange(len(first)))
+        Groups with the same span, and only those, take the same share of any random vector.
+        `terms` is rows by terms, or their covariance.
+        """
+        probes = np.random.default_rng(0).standard_normal((3, len(terms))) / np.sqrt(len(terms))
+        shares = self.norms((probes @ terms)[:, :, None]).round(8)
+        order = np.lexsort(shares)
+        new = np.any(np.diff(shares[:, order], prepend=-1.0), axis=0)
+        first = np.empty_like(order)
+        first[order] = order[new][np.cumsum(new) - 1]
+        return np.where(self.degrees > 0, first, np.arange(len(first)))

@@ -1,7 +1,6 @@
 """How much each feature matters to a linear model."""
 
 import numpy as np
-from scipy import sparse
 from scipy.special import xlogy
 
 from featsel_core.arrays import Floats, Ints
@@ -10,7 +9,7 @@ from featsel_core.arrays import Floats, Ints
 def linear_importance(
     coefficients: Floats,
     owner: Ints,
-    covariance: Floats | sparse.csr_array,
+    covariance: Floats,
     noise: float = 0.0,
 ) -> Floats:
     """The standard deviation of each feature's contribution to the prediction.
@@ -18,17 +17,16 @@ def linear_importance(
     For a lone standardised term that is its absolute coefficient. `coefficients` is a vector, or
     terms by outputs, whose variances add. `owner` gives each term's feature, as `Design.owner`
     does or any part of it; the result has an entry for each distinct owner, in rising order.
-    `covariance` is that of the terms: all of it, or what `covariance_within` gives.
+    `covariance` is that of each of the `pairs_within` these terms.
 
     `noise` is the variance that one term of pure noise would contribute (see `chance_variance`).
     A feature is charged for each term beyond its first, so that many levels earn nothing.
     """
     coefficients = coefficients if coefficients.ndim == 2 else coefficients[:, None]
-    feature = np.unique(owner, return_inverse=True)[1]
-    if isinstance(covariance, np.ndarray):
-        covariance = covariance * (owner[:, None] == owner)
-    variance = np.bincount(feature, (coefficients * (covariance @ coefficients)).sum(axis=1))
-    terms = np.bincount(feature, covariance.diagonal() > 1e-12)
+    feature, (a, b) = np.unique(owner, return_inverse=True)[1], pairs_within(owner)
+    products = np.einsum("ik,ik->i", coefficients[a], coefficients[b])
+    variance = np.bincount(feature[a], covariance * products)
+    terms = np.bincount(feature, covariance[a == b] > 1e-12)
     return beyond_chance(variance.astype(float), terms, noise)
 
 
@@ -62,16 +60,19 @@ def chance_variance(y: Floats | Ints, predicted: Floats, penalty: float = 0.0) -
     return float(each[0] if classes == 2 else each.sum() * ((classes - 1) / classes) ** 2)
 
 
-def covariance_within(terms: Floats, owner: Ints) -> sparse.csr_array:
-    """The covariance of centred terms that share a feature; a wide table has no room for more."""
+def pairs_within(owner: Ints) -> tuple[Ints, Ints]:
+    """Every pair of terms that share a feature, row by row; a wide table has no room for more."""
+    first = owner.searchsorted(owner)
+    sizes = owner.searchsorted(owner, side="right") - first
+    a = np.arange(len(owner)).repeat(sizes)
+    return a, np.arange(len(a)) - (sizes.cumsum() - sizes - first)[a]
+
+
+def covariance_within(terms: Floats, owner: Ints) -> Floats:
+    """The covariance of each of the `pairs_within` centred terms."""
     _, first, sizes = np.unique(owner, return_index=True, return_counts=True)
-    lone = first[sizes == 1]
-    rows, columns, values = [lone], [lone], [np.einsum("ij,ij->j", terms, terms)[lone]]
-    for start, size in zip(first[sizes > 1], sizes[sizes > 1], strict=True):
+    products = np.einsum("ij,ij->j", terms, terms)[first].repeat(sizes**2)
+    for start, size, end in np.column_stack([first, sizes, np.cumsum(sizes**2)])[sizes > 1]:
         block = terms[:, start : start + size]
-        row, column = start + np.indices((size, size)).reshape(2, -1)
-        rows.append(row)
-        columns.append(column)
-        values.append((block.T @ block).ravel())
-    where = (np.concatenate(rows), np.concatenate(columns))
-    return sparse.csr_array((np.concatenate(values) / len(terms), where), (len(owner),) * 2)
+        products[end - size**2 : end] = (block.T @ block).ravel()
+    return products / len(terms)

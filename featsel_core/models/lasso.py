@@ -6,7 +6,7 @@ scikit-learn's scaling. As in glmnet, the squared part is divided by a numeric t
 deviation, so that the target's unit does not change the mix.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from featsel_core.data.folds import FoldPlan
 from featsel_core.models.curve import Curve
 from featsel_core.models.groups import Groups
 from featsel_core.models.lasso_fits import Fit, MomentFit, RowFit, Stretch
-from featsel_core.models.moments import fold_moments
+from featsel_core.models.linear import RowsByBlock
+from featsel_core.models.moments import Expand, as_they_are, fold_moments
 from featsel_core.models.path import PENALTY, SQUARED_ERROR, Path
 from featsel_core.work import each, parallel, stage
 
@@ -37,17 +38,23 @@ class SparsePath:
     converged: bool
 
 
-def lasso_path(terms: Floats, y: Floats, plan: FoldPlan, penalties: Floats | None = None) -> Path:
-    """The least-squares lasso on standardised `terms`, each penalised alone.
+def lasso_path(
+    x: Floats,
+    y: Floats,
+    plan: FoldPlan,
+    penalties: Floats | None = None,
+    expand: Expand = as_they_are,
+) -> Path:
+    """The least-squares lasso on the standardised terms `expand(x)`, each penalised alone.
 
     Given `penalties` must be positive and falling. The default ones start at the empty model.
     """
-    terms, groups = np.asfortranarray(terms), Groups.lone(terms.shape[1])
-    fits = Lassos(terms, y[:, None], False, groups, plan)
+    width = expand(x[:1]).shape[1]
+    fits = Lassos(x, y, 0, Groups.lone(width), plan, expand=expand)
     found = (
         fits.path(fits.penalties()) if penalties is None else fits.path(penalties, penalties[-1])
     )
-    coefficients = np.zeros((len(found.path.penalties), terms.shape[1], 1))
+    coefficients = np.zeros((len(found.path.penalties), width, 1))
     coefficients[:, found.used] = found.path.coefficients
     return Path(coefficients, found.path.intercepts, found.path.curve)
 
@@ -55,35 +62,36 @@ def lasso_path(terms: Floats, y: Floats, plan: FoldPlan, penalties: Floats | Non
 class Lassos:
     """The fit on all rows and the fit in each fold, to be taken down one path together.
 
-    `terms` is column-major. `responses` is rows by outputs: a number or, if `logistic`, the marks
-    of the second of two classes or of each of several.
+    `y` is a number or a position among `classes`. Any split between exact copies suits the lasso
+    as well, so it gives all to the first, which `originals` names for each group.
     """
 
     def __init__(
         self,
-        terms: Floats,
-        responses: Floats,
-        logistic: bool,
+        x: Floats,
+        y: Floats,
+        classes: int,
         groups: Groups,
         plan: FoldPlan,
         l1_ratio: float = 1.0,
+        expand: Expand = as_they_are,
     ) -> None:
-        rows, columns = terms.shape
+        rows, columns, logistic = len(x), groups.starts[-1], bool(classes)
         self.logistic, self.l1_ratio, self.wide = logistic, l1_ratio, columns >= rows
-        self.l2_ratio = (1 - l1_ratio) / (1.0 if logistic else responses.std() or 1.0)
+        self.l2_ratio = (1 - l1_ratio) / (1.0 if logistic else y.std() or 1.0)
         self.tolerance = 1e-4 if logistic else 1e-6
         self.fold_tolerance = _ROUGH if logistic and not self.wide else _ROUGH / 10
         self.fits: list[Fit]
         with stage(0.0, 0.2):
             if logistic or columns > max(400, rows / 5):
-                by_output = np.array(responses.T, dtype=float, order="C")
-                self.fits = each(
-                    lambda split: RowFit(terms, by_output, logistic, groups, split),
-                    [(np.arange(rows),) * 2, *plan.splits],
-                )
-                self.map = parallel if terms.size * len(by_output) > 50_000 else each
+                by_block = RowsByBlock.of(expand(x), y.astype(float), plan)
+                groups = self._without_copies(groups, by_block.terms)
+                folds = [None, *range(len(plan.splits))]
+                self.fits = each(lambda fold: RowFit(by_block, fold, classes, groups), folds)
+                self.map = parallel if rows * columns * max(classes - 1, 1) > 50_000 else each
             else:
-                moments = fold_moments(terms, responses, plan)
+                moments = fold_moments(x, y, plan, expand)
+                groups = self._without_copies(groups, moments.total.scatter[:-1, :-1] / rows)
                 pairs = [(moments.total, moments.total), *moments.folds]
                 self.fits = [MomentFit(train, test, groups) for train, test in pairs]
                 self.map = parallel if columns > 150 else each
@@ -114,6 +122,11 @@ class Lassos:
         converged = np.all(misses <= self._tolerances(curve.settings, _ROUGH))
         pulls = self.fits[0].pulls() / self.l1_ratio
         return SparsePath(*_joined(stretches, curve), pulls, bool(converged))
+
+    def _without_copies(self, groups: Groups, terms: Floats) -> Groups:
+        themselves = np.arange(len(groups.degrees))
+        self.originals = groups.originals(terms) if self.l1_ratio == 1 else themselves
+        return replace(groups, degrees=np.where(self.originals == themselves, groups.degrees, 0))
 
     def _follow(self, penalties: Floats) -> list[Stretch]:
         def follow(fit: Fit) -> Stretch:

@@ -6,16 +6,18 @@ from typing import Protocol
 import numpy as np
 
 from featsel_core.arrays import Floats, Ints
-from featsel_core.models.descent import Bowl, assess, descend, stiffness
+from featsel_core.models.descent import descend, stiffness
 from featsel_core.models.groups import Groups
-from featsel_core.models.losses import evaluate, softmax_gram, weighted_gram
+from featsel_core.models.linear import LinearFit, Rows, RowsByBlock
+from featsel_core.models.logistic import probabilities
+from featsel_core.models.losses import CELLS_AT_ONCE, HALF_SQUARE, LOG_LOSS, to_slopes
 from featsel_core.models.moments import Moments
 from featsel_core.models.path import held_out_error
+from featsel_core.models.proximal import ProximalNewton
+from featsel_core.models.scoring import row_losses
 from featsel_core.work import report
 
 _SPARE_GROUPS = 100  # at zero, but near enough to entering to be worth working on
-_MOST_STEPS = 200
-_MOST_COUPLED = 1200  # coefficients; with more, the classes share one curvature
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +27,7 @@ class Stretch:
     used: Ints  # the terms that may be away from zero
     coefficients: Floats  # penalties by those terms by outputs
     intercepts: Floats
-    errors: Floats  # on the held-out rows
+    errors: Floats  # on the held-out rows, if there are any
     misses: Floats  # how far from optimal each fit was left, in the units of l1
 
 
@@ -44,138 +46,104 @@ class MomentFit:
 
     def __init__(self, train: Moments, test: Moments, groups: Groups) -> None:
         self.train, self.test, self.groups = train, test, groups
-        self.gram = train.scatter[:-1, :-1] / train.count
+        self.gram = train.scatter[None, :-1, :-1] / train.count
         self.stiff = stiffness(self.gram, groups.starts)
         self.gradient = -train.scatter[-1:, :-1] / train.count
         self.beta = np.zeros_like(self.gradient)
 
     def follow(self, l1: Floats, l2: Floats, tolerances: Floats) -> Stretch:
-        fits, misses = np.empty((len(l1), len(self.gram), 1)), np.empty(len(l1))
+        fits, misses = np.empty((len(l1), self.beta.size, 1)), np.empty(len(l1))
         state = (self.beta, self.gradient, self.groups.starts, self.groups.weights)
-        for at, aim in enumerate(zip(l1, l2, tolerances, strict=True)):
+        for at, aim in enumerate(np.column_stack([l1, l2, tolerances]).tolist()):
             misses[at] = descend(self.gram, 1.0, self.stiff, *state, *aim)
             fits[at] = self.beta.T
             report(at / len(l1))
         intercepts = self.train.mean[-1] - self.train.mean[:-1] @ fits
         errors = held_out_error(self.train, self.test, fits)
-        return Stretch(np.arange(len(self.gram)), fits, intercepts, errors, misses)
+        return Stretch(np.arange(self.beta.size), fits, intercepts, errors, misses)
 
     def pulls(self) -> Floats:
         return self.groups.norms(self.gradient.T) / self.groups.weights
 
 
 class RowFit:
-    """Proximal Newton steps on a working set of groups, for classes and for wide tables.
+    """From the rows, for classes and for wide tables, with a working set of the groups."""
 
-    The curvature is formed again only when the steps lost to its age have cost as much; until
-    then it is rescaled to what the last step met. Rows are weighed, so no fold copies the table.
-    """
-
-    def __init__(
-        self,
-        terms: Floats,
-        responses: Floats,
-        logistic: bool,
-        groups: Groups,
-        split: tuple[Ints, Ints],
-    ) -> None:
-        self.columns, self.responses, self.logistic = terms.T, responses, logistic
-        self.groups, self.training, self.held_out = groups, *np.zeros((2, len(terms)))
-        self.training[split[0]], self.held_out[split[1]] = 1 / len(split[0]), 1 / len(split[1])
-        self.residuals, self.curvature = np.empty_like(responses), np.empty(len(terms))
-        self.working = np.zeros(len(groups.sizes), dtype=bool)
-        self.used = np.empty(0, dtype=np.int64)
-        self.beta = _empty_model(responses @ self.training, logistic)[:, None]
-        self.loss, self.error, self.gradient = self._evaluate(self.beta)
-        self._work_on(self.pulls())
+    def __init__(self, rows: RowsByBlock, fold: int | None, classes: int, groups: Groups) -> None:
+        self.held_out, left_out = rows.split(fold)
+        self.rows, self.groups = Rows(rows.terms, rows.y, left_out=left_out), groups
+        self.loss = LOG_LOSS if classes else HALF_SQUARE
+        intercepts = _empty_model(self.rows.training(rows.y), classes)
+        empty = LinearFit(np.arange(0), intercepts[None], np.nan)
+        self._work_on(empty, self._pulls(empty))
 
     def follow(self, l1: Floats, l2: Floats, tolerances: Floats) -> Stretch:
-        fits, (errors, misses) = [], np.empty((2, len(l1)))
-        for at, aim in enumerate(zip(l1, l2, tolerances, strict=True)):
+        fits, misses = [], np.empty(len(l1))
+        for at, aim in enumerate(np.column_stack([l1, l2, tolerances]).tolist()):
             report(at / len(l1))
-            misses[at] = self._solve(*aim)
-            while not self.working.all():
+            misses[at] = self.solver.solve(*aim)
+            while len(self.waiting):
                 pulls = self.pulls()
-                if pulls[~self.working].max() <= l1[at] + tolerances[at] + misses[at]:
+                if pulls[self.waiting].max() <= l1[at] + tolerances[at] + misses[at]:
                     break
-                self._work_on(pulls)
-                misses[at] = self._solve(*aim)
-            errors[at] = self.error
-            fits.append((self.used, self.beta))
-        used = np.unique(np.concatenate([terms for terms, _ in fits]))
-        coefficients = np.zeros((len(fits), len(used), len(self.beta)))
-        for row, (terms, beta) in zip(coefficients, fits, strict=True):
-            row[np.searchsorted(used, terms)] = beta.T[:-1]
-        intercepts = np.array([beta[:, -1] for _, beta in fits])
-        return Stretch(used, coefficients, intercepts, errors, misses)
+                self._work_on(self._fit, pulls)
+                misses[at] = self.solver.solve(*aim)
+            fits.append((self.solver.columns, self.solver.beta))
+        used = np.unique(np.concatenate([columns for columns, _ in fits]))
+        weights = np.zeros((len(fits), len(self.solver.beta), len(used) + 1))
+        for row, (columns, beta) in zip(weights, fits, strict=True):
+            row[:, 0], row[:, 1 + used.searchsorted(columns)] = beta[:, 0], beta[:, 1:]
+        errors = self._held_out_errors(used, weights)
+        return Stretch(used, weights[..., 1:].mT, weights[..., 0], errors, misses)
 
     def pulls(self) -> Floats:
-        return self.groups.norms(self.columns @ self.residuals.T) / self.groups.weights
+        return self._pulls(self._fit)
 
-    def _work_on(self, pulls: Floats) -> None:
+    @property
+    def _fit(self) -> LinearFit:
+        return LinearFit(self.solver.columns, self.solver.beta.T, self.solver.value)
+
+    def _pulls(self, fit: LinearFit) -> Floats:
+        rows, slopes = self.rows, np.ascontiguousarray(fit.scores(self.rows.terms).T)
+        to_slopes(self.loss, rows.y, slopes)
+        slopes[:, rows.left_out.start : rows.left_out.stop] = 0.0
+        return self.groups.norms(rows.terms.T @ slopes.T) / (rows.count * self.groups.weights)
+
+    def _work_on(self, fit: LinearFit, pulls: Floats) -> None:
         """Keep the groups that are away from zero, and add those that are nearest to leaving it."""
-        groups, beta = self.groups, np.zeros((len(self.beta), len(self.columns) + 1))
-        beta[:, np.append(self.used, -1)] = self.beta
-        working = groups.norms(beta.T[:-1]) > 0
+        groups, slopes = self.groups, np.zeros((self.groups.starts[-1], fit.weights.shape[1]))
+        slopes[fit.columns] = fit.weights[1:]
+        working = groups.norms(slopes) > 0
         waiting = np.flatnonzero(~working)
         if len(waiting) > _SPARE_GROUPS:
             waiting = waiting[np.argpartition(-pulls[waiting], _SPARE_GROUPS)[:_SPARE_GROUPS]]
         working[waiting] = True
-        self.working, self.used = working, np.flatnonzero(working[groups.owner])
-        self.starts = np.cumsum(np.concatenate([[0], groups.sizes[working], [1]]))
-        self.weights = np.append(groups.weights[working], 0.0)
-        self.beta = beta.take(np.append(self.used, -1), axis=1)
-        self.loss, self.error, self.gradient = self._evaluate(self.beta)
-        self._shape_bowl()
+        self.waiting, columns = np.flatnonzero(~working), np.flatnonzero(working[groups.owner])
+        beta = np.vstack([fit.weights[0], slopes[columns]]).T.copy()
+        starts = np.cumsum(np.concatenate([[0, 1], groups.sizes[working]]))
+        weights = np.append(0.0, groups.weights[working])
+        self.solver = ProximalNewton(self.rows, columns, self.loss, beta, starts, weights)
 
-    def _solve(self, l1: float, l2: float, tolerance: float) -> float:
-        penalty = (self.starts, self.weights, l1, l2)
-        cost, miss = assess(self.beta, self.gradient, *penalty)
-        recent = [self.loss + cost]
-        for _ in range(_MOST_STEPS):
-            if miss <= tolerance:
-                break
-            report(0.0)
-            if self.lost_steps > self.bowl.cost:
-                self._shape_bowl()
-            inner = max(tolerance / 2, miss / 50 if self.logistic else 0.0)
-            beta, expected = self.bowl.minimum(self.beta, self.gradient, l1, l2, inner)
-            loss, error, gradient = self._evaluate(beta)
-            cost, new_miss = assess(beta, gradient, *penalty)
-            if loss + cost > max(recent[-5:]) * (1 + 1e-12):
-                self.bowl.scale *= 3  # the step overshot
-                self._evaluate(self.beta)
-                continue
-            step = beta - self.beta
-            met, foreseen = (np.vdot(step, slope - self.gradient) for slope in (gradient, expected))
-            if met > 0 and foreseen > 0:
-                self.bowl.scale *= max(float(met / foreseen), 0.1)
-            self.beta, self.gradient, self.loss, self.error = beta, gradient, loss, error
-            self.lost_steps += new_miss > tolerance
-            recent.append(loss + cost)
-            miss = new_miss
-        return miss
-
-    def _evaluate(self, beta: Floats) -> tuple[float, float, Floats]:
-        """The loss, the held-out error and the gradient; it also sets the rows' residuals."""
-        gradient = np.empty_like(beta)
-        model = (self.columns, self.used, beta, self.responses, self.logistic)
-        filled = (gradient, self.residuals, self.curvature)
-        return *evaluate(*model, self.training, self.held_out, *filled), gradient
-
-    def _shape_bowl(self) -> None:
-        outputs, size = self.beta.shape
-        if outputs > 1 and outputs * size <= min(_MOST_COUPLED, len(self.curvature)):
-            shares = self.residuals + self.responses * self.training
-            gram = softmax_gram(self.columns, self.used, shares)
-        else:
-            gram = weighted_gram(self.columns, self.used, self.curvature / max(outputs - 1, 1))
-        self.bowl, self.lost_steps = Bowl(gram, self.starts, self.weights, outputs), 0
+    def _held_out_errors(self, used: Ints, weights: Floats) -> Floats:
+        """The mean loss of each of `weights`, which is fits by outputs by terms."""
+        fits, outputs, _ = weights.shape
+        if self.held_out is None:
+            return np.empty(0)
+        rows = Rows(self.rows.terms[self.held_out], self.rows.y[self.held_out])
+        stacked, total = np.concatenate(weights.swapaxes(0, 1)), np.zeros(fits)
+        for terms, y in rows.pieces(used, CELLS_AT_ONCE // len(stacked) + 1):
+            scores, truth = (stacked @ terms).reshape(outputs, -1).T, np.tile(y, fits)
+            if self.loss == LOG_LOSS:
+                losses = row_losses(truth.astype(np.int64), probabilities(scores))
+            else:
+                losses = row_losses(truth, scores[:, 0])
+            total += losses.reshape(fits, -1).sum(axis=1)
+        return total / rows.count
 
 
-def _empty_model(means: Floats, logistic: bool) -> Floats:
+def _empty_model(y: Floats, classes: int) -> Floats:
     """The intercepts that predict the mean, or the classes' shares."""
-    if not logistic:
-        return means
-    shares = np.clip(means, 1e-12, 1 - 1e-12)
-    return np.log(shares / (1 - shares) if len(shares) == 1 else shares)
+    if not classes:
+        return y.mean(keepdims=True)
+    logs = np.log(np.maximum(np.bincount(y.astype(np.int64), minlength=classes) / len(y), 1e-12))
+    return logs if classes > 2 else np.diff(logs)

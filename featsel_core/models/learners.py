@@ -11,8 +11,9 @@ from featsel_core.data.design import MOST_LEVELS, Design, design_matrix
 from featsel_core.data.sampling import sampled
 from featsel_core.messages import DataError, Notice, listed
 from featsel_core.models.importance import covariance_within, linear_importance
+from featsel_core.models.linear import LinearFit, Rows
 from featsel_core.models.logistic import Logistic
-from featsel_core.models.newton import LinearFit, Newton, Rows
+from featsel_core.models.newton import Newton
 from featsel_core.models.ridge import RidgeSolver
 from featsel_core.models.scoring import Predictor
 from featsel_core.models.squares import Squares

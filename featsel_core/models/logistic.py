@@ -1,15 +1,13 @@
 """Logistic regression with a ridge penalty, binary and multinomial, in scikit-learn's scaling."""
 
-from collections.abc import Iterator
-from itertools import combinations_with_replacement
-
 import numpy as np
 from scipy.special import expit, softmax
 
 from featsel_core.arrays import Floats
 from featsel_core.models.importance import chance_variance
-from featsel_core.models.newton import LinearFit, Newton
-from featsel_core.models.quasi_newton import LOG_LOSS
+from featsel_core.models.linear import LinearFit
+from featsel_core.models.losses import LOG_LOSS
+from featsel_core.models.newton import Newton
 
 
 class Logistic(Newton):
@@ -21,11 +19,6 @@ class Logistic(Newton):
         counts = np.bincount(self.training(self.y).astype(np.int64), minlength=self.classes)
         logs = np.log(counts + 1e-4)
         return logs - logs.mean() if self.classes > 2 else np.diff(logs)
-
-    def curvatures(self, y: Floats, scores: Floats) -> Iterator[tuple[int, int, Floats]]:
-        shares = probabilities(scores).T
-        for a, b in combinations_with_replacement(range(self.outputs), 2):
-            yield a, b, shares[a] * ((a == b) - shares[b])
 
     def predict(self, fit: LinearFit, terms: Floats) -> Floats:
         return probabilities(fit.scores(terms))

@@ -1,156 +1,195 @@
-"""A linear model's loss, gradient and curvature, from the rows."""
+"""A linear model's loss, gradient and curvature, summed over the training rows.
 
-import math
-from collections.abc import Iterator
+Weights are outputs by terms: the intercept first, and then one for each of `columns`.
+"""
 
 import numpy as np
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.kernel import kernel
-from featsel_core.models.scoring import LEAST_PROBABILITY
-from featsel_core.work import report
+from featsel_core.models.linear import Rows
 
+HALF_SQUARE, LOG_LOSS, SQUARED_HINGE, SQUARED_TUBE = range(4)
+TUBE = 0.1  # the errors that cost an SVM nothing, in standard deviations of the target
+
+CELLS_AT_ONCE = 32_768
 _ROWS_AT_ONCE = 512  # few enough that they are still in the cache for the gradient
-_WORST_LOG_LOSS = -math.log(LEAST_PROBABILITY)
+_MOST_CELLS = 500_000  # of the outputs' separate curvatures; with more, they share one
+_EXP_SERIES = tuple(1 / np.cumprod([1.0, *range(1, 11)])[::-1])
+
+
+def over(rows: Rows, columns: Ints, loss: int) -> tuple[Floats, Ints, Ints, Floats, int]:
+    """The last arguments of `evaluate`."""
+    return rows.terms.T, columns, rows.stretches(_ROWS_AT_ONCE), rows.y, loss
+
+
+def curvature(
+    rows: Rows, columns: Ints, loss: int, weights: Floats, coupled: bool = False
+) -> Floats:
+    """The second derivatives by the flat weights, as the square blocks down the diagonal.
+
+    Each output has a block or, if those would be large, one serves them all. For the log loss of
+    several classes, `coupled` gives the whole matrix as one block.
+    """
+    outputs, size = weights.shape
+    shared = outputs * size**2 > _MOST_CELLS and not coupled
+    own = np.zeros((1 if shared else outputs, size, size))
+    whole = np.zeros((weights.size,) * 2 if coupled else 0)
+    for terms, y in rows.pieces(columns, max(2 * CELLS_AT_ONCE // (len(own) * size), size)):
+        slopes = weights @ terms
+        to_slopes(loss, y, slopes)
+        if coupled:
+            spread = (slopes + (y == np.arange(outputs)[:, None]))[:, None] * terms
+            own += spread @ terms.T
+            spread = spread.reshape(weights.size, -1)
+            whole -= spread @ spread.T
+            continue
+        if loss == LOG_LOSS:
+            bends = np.abs(slopes) - slopes**2
+        else:
+            bends = np.ones_like(slopes) if loss == HALF_SQUARE else 2.0 * (slopes != 0)
+        scaled = np.sqrt(bends.mean(axis=0, keepdims=True) if shared else bends)[:, None] * terms
+        own += scaled @ scaled.mT
+    if not coupled:
+        return own
+    whole.reshape(weights.shape * 2)[range(outputs), :, range(outputs)] += own
+    return whole[None]
 
 
 @kernel
 def evaluate(
-    columns: Floats,
-    used: Ints,
-    beta: Floats,
-    responses: Floats,
-    logistic: bool,
-    training: Floats,
-    held_out: Floats,
+    weights: Floats,
     gradient: Floats,
-    residuals: Floats,
-    curvature: Floats,
-) -> tuple[float, float]:
-    """The training loss (half the squared error, or the log loss) and the held-out error.
+    terms: Floats,
+    columns: Ints,
+    stretches: Ints,
+    y: Floats,
+    loss: int,
+) -> float:
+    """The loss at `weights`; it fills `gradient`. `terms` is terms by rows.
 
-    `columns` is terms by rows and `responses` outputs by rows, for classes as marks of 0 and 1.
-    `beta` is outputs by the `used` terms and then the intercept. `training` and `held_out` weigh
-    the rows. It fills `gradient`, and the weighted `residuals` and `curvature` of each row.
+    Four columns are taken at once, which saves most of the loads and stores.
     """
-    outputs, rows = responses.shape
-    fitted, lost = np.empty((outputs, _ROWS_AT_ONCE)), np.empty(_ROWS_AT_ONCE)
-    loss = error = 0.0
+    outputs, last, value = len(weights), len(columns) - 1, 0.0
+    room, four = np.empty(outputs * _ROWS_AT_ONCE), np.empty(4)
     gradient.fill(0.0)
-    for start in range(0, rows, _ROWS_AT_ONCE):
-        end = min(start + _ROWS_AT_ONCE, rows)
-        count, weight, held = end - start, training[start:end], held_out[start:end]
+    for stretch in range(len(stretches)):
+        start, end = stretches[stretch, 0], stretches[stretch, 1]
+        rows = end - start
+        scores = room[: outputs * rows].reshape(outputs, rows)
         for k in range(outputs):
-            fitted[k].fill(beta[k, -1])
-        for j in range(len(used)):
-            column = columns[used[j], start:end]
+            for i in range(rows):
+                scores[k, i] = weights[k, 0]
+        for j in range(0, len(columns), 4):
+            a, b, c, d = _four(terms, columns, j, start, end)
             for k in range(outputs):
-                coefficient = beta[k, j]
-                if coefficient != 0:
-                    for i in range(count):
-                        fitted[k, i] += coefficient * column[i]
+                for at in range(4):
+                    four[at] = weights[k, 1 + j + at] if j + at <= last else 0.0
+                wa, wb, wc, wd = four[0], four[1], four[2], four[3]
+                if wa != 0 or wb != 0 or wc != 0 or wd != 0:
+                    for i in range(rows):
+                        scores[k, i] += wa * a[i] + wb * b[i] + wc * c[i] + wd * d[i]
+        value += to_slopes(loss, y[start:end], scores)
+        for k in range(outputs):
+            total = 0.0
+            for i in range(rows):
+                total += scores[k, i]
+            gradient[k, 0] += total
+        for j in range(0, len(columns), 4):
+            a, b, c, d = _four(terms, columns, j, start, end)
+            for k in range(outputs):
+                wa = wb = wc = wd = 0.0
+                for i in range(rows):
+                    wa += scores[k, i] * a[i]
+                    wb += scores[k, i] * b[i]
+                    wc += scores[k, i] * c[i]
+                    wd += scores[k, i] * d[i]
+                four[0], four[1], four[2], four[3] = wa, wb, wc, wd
+                for at in range(min(4, len(columns) - j)):
+                    gradient[k, 1 + j + at] += four[at]
+    return value
 
-        if not logistic:
-            _squared(fitted[0], responses[0, start:end], lost)
-        elif outputs == 1:
-            _sigmoid(fitted[0], responses[0, start:end], lost)
+
+@kernel
+def _four(
+    terms: Floats, columns: Ints, j: int, start: int, end: int
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """A stretch of the four columns from the j-th; the last column stands in for any past it."""
+    last = len(columns) - 1
+    return (
+        terms[columns[j], start:end],
+        terms[columns[min(j + 1, last)], start:end],
+        terms[columns[min(j + 2, last)], start:end],
+        terms[columns[min(j + 3, last)], start:end],
+    )
+
+
+@kernel
+def to_slopes(loss: int, y: Floats, scores: Floats) -> float:
+    """Replace the scores (outputs by rows) with the loss's derivatives, and return the loss."""
+    if loss == LOG_LOSS:
+        return _log_loss(y, scores)
+    outputs, value = len(scores), 0.0
+    for k in range(outputs):
+        if loss == SQUARED_HINGE:
+            own = float(k + (outputs == 1))
+            for i in range(len(y)):
+                side = 1.0 if y[i] == own else -1.0
+                short = max(1 - side * scores[k, i], 0.0)
+                value += short * short
+                scores[k, i] = -2 * side * short
         else:
-            _softmax(fitted, responses[:, start:end], lost)
-        bend = curvature[start:end]
-        for i in range(count):
-            loss += weight[i] * lost[i]
-            error += held[i] * (min(lost[i], _WORST_LOG_LOSS) if logistic else 2 * lost[i])
-            bend[i] = 0.0 if logistic else weight[i]
+            tube, slope = (TUBE, 2.0) if loss == SQUARED_TUBE else (0.0, 1.0)
+            for i in range(len(y)):
+                error = scores[k, i] - y[i]
+                error -= min(max(error, -tube), tube)
+                value += slope / 2 * error * error
+                scores[k, i] = slope * error
+    return value
 
+
+@kernel
+def _log_loss(y: Floats, scores: Floats) -> float:
+    outputs, rows = scores.shape
+    top, totals, value = np.empty(rows), np.empty(rows), 0.0
+    if outputs == 1:
+        for i in range(rows):
+            score = scores[0, i]
+            odds = _decay(abs(score))
+            totals[i] = 1 + odds
+            value += max(score, 0.0) - y[i] * score
+            scores[0, i] = (1.0 if score > 0 else odds) / (1 + odds) - y[i]
+    else:
+        for i in range(rows):
+            top[i], totals[i] = scores[int(y[i]), i], 0.0
+            value -= top[i]
         for k in range(outputs):
-            truth, residual, total = responses[k, start:end], residuals[k, start:end], 0.0
-            for i in range(count):
-                if logistic:
-                    bend[i] += weight[i] * fitted[k, i] * (1 - fitted[k, i])
-                residual[i] = weight[i] * (fitted[k, i] - truth[i])
-                total += residual[i]
-            gradient[k, -1] += total
-        for j in range(len(used)):
-            column = columns[used[j], start:end]
-            for k in range(outputs):
-                residual, total = residuals[k, start:end], 0.0
-                for i in range(count):
-                    total += column[i] * residual[i]
-                gradient[k, j] += total
-    return loss, error
+            for i in range(rows):
+                top[i] = max(top[i], scores[k, i])
+        for k in range(outputs):
+            for i in range(rows):
+                scores[k, i] = _decay(top[i] - scores[k, i])
+                totals[i] += scores[k, i]
+        for i in range(rows):
+            value += top[i]
+            top[i] = 1 / totals[i]
+        for k in range(outputs):
+            for i in range(rows):
+                scores[k, i] = scores[k, i] * top[i] - (1.0 if y[i] == k else 0.0)
+    for start in range(0, rows, 64):  # one logarithm serves as many rows as cannot overflow
+        some, product = totals[start : start + 64], 1.0
+        for i in range(len(some)):
+            product *= some[i]
+        value += np.log(product)
+    return value
 
 
 @kernel
-def _squared(fitted: Floats, truth: Floats, lost: Floats) -> None:
-    for i in range(len(truth)):
-        lost[i] = (fitted[i] - truth[i]) ** 2 / 2
-
-
-@kernel
-def _sigmoid(fitted: Floats, truth: Floats, lost: Floats) -> None:
-    """Turn log odds into probabilities. The library calls have loops of their own, to overlap."""
-    odds = np.empty(len(truth))
-    for i in range(len(truth)):
-        odds[i] = math.exp(-abs(fitted[i]))
-    for i in range(len(truth)):
-        lost[i] = math.log(1 + odds[i])
-    for i in range(len(truth)):
-        lost[i] += max(fitted[i], 0.0) - truth[i] * fitted[i]
-        fitted[i] = (1.0 if fitted[i] > 0 else odds[i]) / (1 + odds[i])
-
-
-@kernel
-def _softmax(fitted: Floats, truth: Floats, lost: Floats) -> None:
-    classes, rows = truth.shape
-    top, total = fitted[0].copy(), np.zeros(rows)
-    lost.fill(0.0)
-    for k in range(classes):
-        for i in range(rows):
-            top[i] = max(top[i], fitted[k, i])
-    for k in range(classes):
-        for i in range(rows):
-            lost[i] += truth[k, i] * (top[i] - fitted[k, i])
-            fitted[k, i] = math.exp(fitted[k, i] - top[i])
-            total[i] += fitted[k, i]
-    for i in range(rows):
-        lost[i] += math.log(total[i])
-    for k in range(classes):
-        for i in range(rows):
-            fitted[k, i] /= total[i]
-
-
-def weighted_gram(columns: Floats, used: Ints, weights: Floats) -> Floats:
-    """The weighted cross-products of the `used` terms and the intercept."""
-    gram = np.zeros((len(used) + 1,) * 2)
-    for rows, block in _blocks(columns, used, weights):
-        block *= np.sqrt(weights[rows])
-        gram += block @ block.T
-    return gram
-
-
-def softmax_gram(columns: Floats, used: Ints, shares: Floats) -> Floats:
-    """The log loss's curvature over each term's classes in turn.
-
-    `shares` is classes by rows: the probabilities, times the weight of the row.
-    """
-    classes, size, weights = len(shares), len(used) + 1, shares.sum(axis=0)
-    gram = np.zeros((size * classes,) * 2)
-    for rows, block in _blocks(columns, used, weights):
-        root = np.sqrt(weights[rows])
-        spread = (block[:, None, :] * (shares[:, rows] / root)).reshape(len(gram), -1)
-        gram -= spread @ spread.T
-        own = (spread @ (block * root).T).reshape(size, classes, size)
-        for k in range(classes):
-            gram[k::classes, k::classes] += own[:, k]
-    return gram
-
-
-def _blocks(columns: Floats, used: Ints, weights: Floats) -> Iterator[tuple[Ints, Floats]]:
-    """The rows that have weight, a few at a time, with their terms and a last term of ones."""
-    weighed = np.flatnonzero(weights > 0)
-    for start in range(0, len(weighed), _ROWS_AT_ONCE):
-        report(0.0)  # so that a cancel lands
-        rows = weighed[start : start + _ROWS_AT_ONCE]
-        block = np.ones((len(used) + 1, len(rows)))
-        block[:-1] = columns[used, rows[0] : rows[-1] + 1].take(rows - rows[0], axis=1)
-        yield rows, block
+def _decay(x: float) -> float:
+    """e⁻ˣ for x ≥ 0, to 13 digits down to e⁻⁵⁰. Unlike the library's, it vectorises."""
+    small, power = min(x, 50.0) / -256, 0.0
+    for coefficient in _EXP_SERIES:
+        power = power * small + coefficient
+    for _ in range(8):
+        power *= power
+    return power

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 from itertools import accumulate
+from typing import TypeAlias
 
 import numpy as np
 
@@ -12,6 +13,12 @@ from featsel_core.data.folds import FoldPlan
 from featsel_core.work import parallel, report
 
 _ROWS_AT_ONCE = 4096
+
+Expand: TypeAlias = Callable[[Floats], Floats]  # some rows' terms, as a new column-major array
+
+
+def as_they_are(x: Floats) -> Floats:
+    return np.array(x, dtype=float, order="F")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +49,7 @@ class FoldMoments:
 
 
 def fold_moments(
-    terms: Floats,
-    responses: Floats,
-    plan: FoldPlan,
-    expand: Callable[[Floats], Floats] = np.asarray,
+    terms: Floats, responses: Floats, plan: FoldPlan, expand: Expand = as_they_are
 ) -> FoldMoments:
     """One pass over the rows of [expand(terms), responses], which are never held all at once.
 
@@ -55,10 +59,13 @@ def fold_moments(
 
     def of_rows(rows: Ints) -> Moments:
         report(0.0)
-        columns = np.concatenate([expand(terms.T.take(rows, axis=1).T).T, responses[rows].T])
-        mean = columns.mean(axis=1)
-        columns -= mean[:, None]
-        return Moments(len(rows), mean, columns @ columns.T)
+        left, right = expand(terms.T.take(rows, axis=1).T), responses[rows].astype(float)
+        means = left.mean(axis=0), right.mean(axis=0)
+        left -= means[0]
+        right -= means[1]
+        cross = left.T @ right
+        scatter = np.block([[left.T @ left, cross], [cross.T, right.T @ right]])
+        return Moments(len(rows), np.concatenate(means), scatter)
 
     def of_block(block: int) -> Moments:
         rows = np.flatnonzero(plan.block == block)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from featsel_core.arrays import Floats, Ints
+from featsel_core.models.linear import LinearFit
 from featsel_core.models.moments import FoldMoments
-from featsel_core.models.newton import LinearFit
 from featsel_core.models.spectrum import principal_axes
 from featsel_core.models.squares import LEAST_PENALTY, solve_ridge
 from featsel_core.models.trials import Trials

@@ -6,12 +6,12 @@ It minimises ‖y − b₀ − Xb‖² + λ‖b‖², which is scikit-learn's sc
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import cholesky, solve_triangular
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.folds import FoldPlan
 from featsel_core.models.curve import Curve
-from featsel_core.models.moments import FoldMoments, Moments, fold_moments
+from featsel_core.models.moments import Expand, FoldMoments, Moments, as_they_are, fold_moments
 from featsel_core.models.path import PENALTY, SQUARED_ERROR, Path, held_out_error
 from featsel_core.models.spectrum import principal_axes, spectrum
 from featsel_core.work import parallel, stage
@@ -59,17 +59,20 @@ class RidgeFolds:
     folds: list[RidgeSolver]
 
     @classmethod
-    def of(cls, terms: Floats, responses: Floats, plan: FoldPlan) -> "RidgeFolds":
-        centre, basis = terms.mean(axis=0), None
-        if terms.shape[1] > len(terms):  # every fold's solution lies in the span of the rows
-            terms = terms - centre
-            basis = principal_axes(terms)[1]
-            terms = terms @ basis
+    def of(
+        cls, x: Floats, responses: Floats, plan: FoldPlan, expand: Expand = as_they_are
+    ) -> "RidgeFolds":
+        width = expand(x[:1]).shape[1]
         with stage(0.0, 0.6):
-            moments = fold_moments(terms, responses, plan)
+            if width > len(x):  # every fold's solution lies in the span of the rows
+                centre, basis, components = _components(expand(x))
+                moments = fold_moments(components, responses, plan)
+            else:
+                moments, basis = fold_moments(x, responses, plan, expand), None
+                centre = moments.total.mean[:width]
 
         def solver(rows: Moments) -> RidgeSolver:
-            return RidgeSolver.of(rows.scatter, responses.size // len(terms))
+            return RidgeSolver.of(rows.scatter, responses.size // len(x))
 
         with stage(0.6, 1.0):
             total, *folds = parallel(solver, [moments.total, *(t for t, _ in moments.folds)])
@@ -112,13 +115,23 @@ class RidgeFolds:
         (train, test), outputs = self.moments.folds[fold], self.total.pull.shape[1]
         products, side = test.about(train.mean) / test.count, slice(-outputs)
         chosen = (np.eye(len(self.centre)) if self.basis is None else self.basis)[order]
-        gram = chosen @ train.scatter[side, side] @ chosen.T + penalty * np.eye(len(order))
-        whiten = solve_triangular(np.linalg.cholesky(gram), chosen, lower=True)
+        gram = chosen @ train.scatter[side, side] @ chosen.T
+        gram.flat[:: len(gram) + 1] += penalty
+        factor = cholesky(gram.T, lower=True, overwrite_a=True, check_finite=False)
+        whiten = solve_triangular(factor, chosen, lower=True, check_finite=False)
         fitted = whiten @ train.scatter[side, -outputs:]
         pairs = whiten @ products[side, side] @ whiten.T * (fitted @ fitted.T)
         gains = np.sum(fitted * (whiten @ products[side, -outputs:]), axis=1)
         changes = 2 * np.tril(pairs).sum(axis=1) - pairs.diagonal() - 2 * gains
         return np.trace(products[-outputs:, -outputs:]) + np.cumsum(np.append(0.0, changes))
+
+
+def _components(terms: Floats) -> tuple[Floats, Floats, Floats]:
+    """The mean of wide `terms`, which it overwrites, their principal axes and the rows on those."""
+    centre = terms.mean(axis=0)
+    terms -= centre
+    squares, vectors = spectrum(terms @ terms.T)
+    return centre, terms.T @ (vectors / np.sqrt(squares)), vectors * np.sqrt(squares)
 
 
 def _turn(axes: Floats, coefficients: Floats) -> Floats:

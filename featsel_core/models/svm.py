@@ -1,15 +1,21 @@
 """Linear support vector machines with squared losses, which Newton's method can minimise."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from featsel_core.arrays import Floats
+from featsel_core.arrays import Floats, Ints
 from featsel_core.models.importance import chance_variance
-from featsel_core.models.logistic import Logistic
-from featsel_core.models.newton import LinearFit, Newton
-from featsel_core.models.quasi_newton import SQUARED_HINGE, SQUARED_TUBE, TUBE
+from featsel_core.models.linear import LinearFit
+from featsel_core.models.logistic import Logistic, probabilities
+from featsel_core.models.losses import SQUARED_HINGE, SQUARED_TUBE
+from featsel_core.models.newton import Newton
+from featsel_core.models.spectrum import spectrum
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MarginFit(LinearFit):
+    scaling: LinearFit  # from the margins, less their intercepts, to log odds
 
 
 class SupportVectorClassifier(Newton):
@@ -20,14 +26,23 @@ class SupportVectorClassifier(Newton):
     def intercepts(self) -> Floats:
         return self._sides(self.training(self.y)).mean(axis=0)
 
-    def curvatures(self, y: Floats, scores: Floats) -> Iterator[tuple[int, int, Floats]]:
-        for output, margin in enumerate((self._sides(y) * scores).T):
-            yield output, output, 2.0 * (margin <= 1)
+    def fit(self, columns: Ints, near: LinearFit | None = None) -> MarginFit:
+        fit, last = (
+            super().fit(columns, near),
+            near.scaling if isinstance(near, MarginFit) else None,
+        )
+        margins, slopes = fit.scores(self.terms) - fit.weights[0], fit.weights[1:]
+        logistic = Logistic(margins, self.y, self.classes, left_out=self.left_out)
+        if self.outputs <= len(columns):
+            scaling = logistic.fit(np.arange(self.outputs), last)
+        else:
+            axes = spectrum(slopes.T @ slopes)[1]
+            scaling = logistic.fit_along(axes, margins, last.weights if last else None)
+        return MarginFit(**vars(fit), scaling=scaling)
 
     def predict(self, fit: LinearFit, terms: Floats) -> Floats:
-        margins = np.asfortranarray(fit.scores(self.terms))
-        scaling = Logistic(margins, self.y, self.classes, left_out=self.left_out)
-        return scaling.predict(scaling.fit(np.arange(self.outputs)), fit.scores(terms))
+        assert isinstance(fit, MarginFit)
+        return probabilities(fit.scaling.scores(fit.scores(terms) - fit.weights[0]))
 
     def noise(self, fit: LinearFit) -> float:
         sides, scores = self._sides(self.training(self.y)), self.training(fit.scores(self.terms))
@@ -42,7 +57,7 @@ class SupportVectorClassifier(Newton):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SupportVectorRegressor(Newton):
-    """`y` is the target less `mean`, over `scale`. Errors within TUBE of it cost nothing."""
+    """`y` is the target less `mean`, over `scale`. Errors within `losses.TUBE` of it cost nothing."""
 
     mean: float
     scale: float
@@ -50,9 +65,6 @@ class SupportVectorRegressor(Newton):
 
     def intercepts(self) -> Floats:
         return np.zeros(1)
-
-    def curvatures(self, y: Floats, scores: Floats) -> Iterator[tuple[int, int, Floats]]:
-        yield 0, 0, np.where(np.abs(y - scores[:, 0]) >= TUBE, 2.0, 0.0)
 
     def predict(self, fit: LinearFit, terms: Floats) -> Floats:
         return self.mean + self.scale * fit.scores(terms)[:, 0]

@@ -5,16 +5,14 @@ from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
-from scipy import sparse
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.design import design_of
-from featsel_core.models.importance import covariance_within, linear_importance
+from featsel_core.models.importance import covariance_within, linear_importance, pairs_within
 from featsel_core.models.learners import SQUARES, TREES, Model, Solver, fit_model, linear_solver
+from featsel_core.models.linear import LinearFit, RowsByBlock
 from featsel_core.models.moments import FoldMoments, Moments, fold_moments
-from featsel_core.models.newton import LinearFit
-from featsel_core.models.rows_by_block import RowsByBlock
 from featsel_core.models.scoring import guess, row_losses
 from featsel_core.models.squares import LEAST_PENALTY, solve_ridge
 
@@ -50,17 +48,26 @@ class Trials:
         self.widths = np.diff(self.design.starts)  # each feature's number of terms
         self.moments: FoldMoments | None = None
         self.compact = is_compact(len(data.y), len(self.design.owner))
-        self._rows: RowsByBlock | None = None
         if model in SQUARES and self.compact:
             self.moments = fold_moments(data.x, data.y, data.plan, self.design.matrix)
         elif model not in TREES:
-            self._rows = RowsByBlock.of(data, self.design)
+            self.rows = self._sorted_rows()  # now, or each thread would make its own
 
-    @property
+    @cached_property
     def rows(self) -> RowsByBlock:
         """Made only when asked for, if the model can do without."""
-        self._rows = self._rows or RowsByBlock.of(self.data, self.design)
-        return self._rows
+        return self._sorted_rows()
+
+    def _sorted_rows(self) -> RowsByBlock:
+        return RowsByBlock.of(self.design.matrix(self.data.x), self.data.y, self.data.plan)
+
+    @cached_property
+    def covariance(self) -> Floats:
+        return covariance_within(self.rows.terms, self.design.owner)
+
+    @cached_property
+    def pairs(self) -> tuple[Ints, Ints]:
+        return pairs_within(self.design.owner)
 
     def columns(self, features: Ints) -> Ints:
         """The terms of `features`, rising."""
@@ -107,7 +114,7 @@ class RowTrial:
         owner = self.trials.design.owner[fit.columns]
         if self.trials.widths[owner].max(initial=1) == 1:
             return np.sqrt(self._variance[fit.columns] * np.sum(fit.weights[1:] ** 2, axis=1))
-        covariance = self._covariance[fit.columns][:, fit.columns]
+        covariance = self._covariance[np.isin(self.trials.pairs[0], fit.columns, kind="table")]
         return linear_importance(fit.weights[1:], owner, covariance, self.solver.noise(fit))
 
     def error(self, fit: LinearFit) -> float:
@@ -117,19 +124,19 @@ class RowTrial:
         return row_losses(y, self.solver.predict(fit, terms)).mean()
 
     @cached_property
-    def _covariance(self) -> sparse.csr_array:
+    def _covariance(self) -> Floats:
         """Of the training rows: that of all rows, less what the rows left out gave it."""
-        whole, left_out = self.trials.rows.covariance, self.solver.left_out
+        whole, left_out = self.trials.covariance, self.solver.left_out
         if not left_out:
             return whole
-        out, owner = self.solver.terms[left_out.start : left_out.stop], self.trials.design.owner
-        odds = len(out) / (len(self.solver.y) - len(out))
-        shift = covariance_within(odds * out.mean(axis=0, keepdims=True), owner)
-        return (1 + odds) * whole - odds * covariance_within(out, owner) - shift
+        out, (a, b) = self.solver.terms[left_out.start : left_out.stop], self.trials.pairs
+        odds = len(out) / self.solver.count
+        shift, given = odds * out.mean(axis=0), covariance_within(out, self.trials.design.owner)
+        return (1 + odds) * whole - odds * given - shift[a] * shift[b]
 
     @cached_property
     def _variance(self) -> Floats:
-        return np.maximum(self._covariance.diagonal(), 0.0)
+        return np.maximum(self._covariance[np.equal(*self.trials.pairs)], 0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,7 +158,8 @@ class _MomentTrial:
         if self.trials.widths[owner].max(initial=1) == 1:
             variance = self.train.scatter.diagonal()[fit.columns] / rows
             return np.sqrt(variance) * np.abs(fit.weights[1:, 0])
-        covariance = self.train.scatter[fit.columns][:, fit.columns] / rows
+        a, b = pairs_within(owner)
+        covariance = self.train.scatter[fit.columns[a], fit.columns[b]] / rows
         noise = fit.loss / (rows + self.trials.penalty) ** 2
         return linear_importance(fit.weights[1:], owner, covariance, noise)
 

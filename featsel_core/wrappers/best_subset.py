@@ -125,7 +125,8 @@ is linear discriminant analysis. Logistic regression then scores each size.
             with stage(0.2, 0.8):
                 subsets = problem.best(rows, np.sort(pool), most_nodes)
             with stage(0.8, 1.0):
-                return subsets, _errors(trials, fold, subsets)
+                needless = validated and fold is None
+                return subsets, np.empty(0) if needless else _errors(trials, fold, subsets)
 
         with stage(0.1, 0.95):
             (subsets, losses), *folds = parallel(
@@ -191,7 +192,7 @@ class _Problem:
         self.factors = np.exp(np.minimum(prices / len(data.y) / max(self.outputs - 1, 1), 10))
 
     def rows(self, fold: int | None) -> Floats:
-        """A fold's centred [terms, responses], or fewer rows with the same cross-products."""
+        """A fold's centred [terms, responses], or other rows with the same cross-products."""
         if self.moments:
             scatter = (self.moments.total if fold is None else self.moments.folds[fold][0]).scatter
             scale = np.ones(len(scatter))
@@ -199,8 +200,8 @@ class _Problem:
             squares, axes = spectrum(scatter / np.outer(scale, scale))
             return (axes * np.sqrt(squares)).T
         solver, order = self.trials.on_rows(fold).solver, self.trials.rows.order
-        rows = solver.training(np.vstack([solver.terms.T, self.responses[order].T]).T)
-        rows -= rows.mean(axis=0)
+        rows = np.vstack([solver.terms.T, self.responses[order].T]).T
+        solver.centre(rows)
         return rows
 
     def forward(self, rows: Floats, steps: int) -> tuple[Ints, Ints]:

@@ -24,10 +24,6 @@ class Orders:
     model: str  # a title
     ranks: pd.DataFrame  # a row a resample, a column a feature that varies
 
-    def among_top(self, size: int) -> pd.Series:
-        """For each column, the share of resamples in which it is among the last `size` left."""
-        return (self.ranks <= size).mean()
-
     def overlap(self, size: int) -> float:
         """The share of the last `size` columns that two resamples have in common, on average."""
         counts, resamples = (self.ranks <= size).sum(), len(self.ranks)

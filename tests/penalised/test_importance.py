@@ -23,8 +23,8 @@ def fitted(seed, effect):
 def test_it_is_the_standard_deviation_of_each_contribution():
     owner, terms, coefficients, _ = fitted(0, 1.0)
     expected = [np.std(terms[:, owner == j] @ coefficients[owner == j]) for j in range(4)]
-    for covariance in (terms.T @ terms / len(terms), covariance_within(terms, owner)):
-        assert linear_importance(coefficients, owner, covariance) == pytest.approx(expected)
+    covariance = covariance_within(terms, owner)
+    assert linear_importance(coefficients, owner, covariance) == pytest.approx(expected)
     assert expected[:3] == pytest.approx(np.abs(coefficients[:3]))
 
 

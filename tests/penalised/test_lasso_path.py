@@ -4,7 +4,7 @@ from scipy.special import expit, softmax
 from sklearn import linear_model
 
 from featsel_core.data.folds import FoldPlan
-from featsel_core.models import lasso_fits
+from featsel_core.models import proximal
 from featsel_core.models.groups import Groups
 from featsel_core.models.lasso import Lassos, lasso_path
 
@@ -46,7 +46,7 @@ def test_the_path_starts_at_the_empty_model_in_every_fold():
 def test_two_classes_match_scikit_learn():
     x, y = problem(300, 10)
     y, plan = (y > 5).astype(float), FoldPlan("shuffled", np.arange(300))
-    found = Lassos(x, y[:, None], True, Groups.lone(10), plan).path(np.array([0.02]))
+    found = Lassos(x, y, 2, Groups.lone(10), plan).path(np.array([0.02]))
 
     def peer(rows):
         settings = {"l1_ratio": 1, "solver": "saga", "tol": 1e-7, "max_iter": 5000}
@@ -63,19 +63,18 @@ def test_two_classes_match_scikit_learn():
 
 @pytest.mark.parametrize("l1_ratio", [1.0, 0.4])
 @pytest.mark.parametrize(("rows", "columns"), [(150, 12), (50, 450)])
-@pytest.mark.parametrize(("classes", "coupled"), [(0, 0), (2, 0), (4, 1200), (4, 0)])
+@pytest.mark.parametrize(("classes", "coupled"), [(0, 0), (2, 0), (4, 200), (4, 0)])
 def test_grouped_fits_meet_the_conditions_of_the_optimum(
     classes, coupled, rows, columns, l1_ratio, monkeypatch
 ):
-    monkeypatch.setattr(lasso_fits, "_MOST_COUPLED", coupled)
+    monkeypatch.setattr(proximal, "_MOST_COUPLED", coupled)
     x, y = problem(rows, columns, seed=classes)
-    responses = y[:, None] / y.std()
-    if classes:
-        responses = np.eye(classes)[y.argsort().argsort() * classes // rows][:, classes == 2 :]
+    y = y.argsort().argsort() * classes // rows if classes else y / y.std()
+    responses = np.eye(classes)[y][:, classes == 2 :] if classes else y[:, None]
     sizes = np.tile([1, 3, 2], columns // 6)
     groups = Groups(np.cumsum([0, *sizes]), sizes)
     plan = FoldPlan("shuffled", np.arange(rows), wanted=2)
-    fits = Lassos(x, responses, bool(classes), groups, plan, l1_ratio)
+    fits = Lassos(x, y, classes, groups, plan, l1_ratio)
     found = fits.path(fits.emptying * np.geomspace(1, 0.05, 10))
 
     beta, penalty = np.zeros((columns, responses.shape[1])), found.path.penalties[-1]

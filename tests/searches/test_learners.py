@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.special import log_softmax
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.svm import LinearSVC, LinearSVR
 
@@ -9,7 +10,7 @@ import featsel_core as fs
 from benchmarks.tables import table
 from featsel_core.data.design import design_matrix
 from featsel_core.data.samples import SAMPLES
-from featsel_core.models import newton
+from featsel_core.models import losses, newton
 from featsel_core.models.learners import MODELS, LinearModel, fit_linear, fit_model, linear_solver
 from featsel_core.models.logistic import Logistic
 from featsel_core.models.scoring import fold_losses, row_losses
@@ -40,6 +41,24 @@ def test_limited_memory_steps_reach_the_same_fit(monkeypatch):
     np.testing.assert_allclose(fit_model("logistic", data).predict(data.x), exact, atol=1e-3)
 
 
+def test_classes_that_share_a_hessian_reach_the_same_fit(monkeypatch):
+    data, _ = planted(TALL, classes=4)
+    exact = fit_model("logistic", data).predict(data.x)
+    monkeypatch.setattr(losses, "_MOST_CELLS", 0)
+    np.testing.assert_allclose(fit_model("logistic", data).predict(data.x), exact, atol=1e-3)
+
+
+@pytest.mark.parametrize("classes", [2, 7])
+def test_the_compiled_log_loss_and_its_slopes_are_scipys(classes):
+    rng, outputs = np.random.default_rng(0), classes if classes > 2 else 1
+    scores = rng.standard_normal((outputs, 1500)) * np.geomspace(1e-3, 1e3, 1500)
+    marks = np.eye(classes)[:, rng.integers(classes, size=1500)]
+    logs = log_softmax(np.vstack([np.zeros((classes - outputs, 1500)), scores]), axis=0)
+    value = losses.to_slopes(losses.LOG_LOSS, marks.argmax(axis=0).astype(float), scores)
+    assert value == pytest.approx(-np.sum(marks * logs), rel=1e-13)
+    np.testing.assert_allclose(scores, (np.exp(logs) - marks)[-outputs:], rtol=0, atol=1e-13)
+
+
 @pytest.mark.parametrize("classes", [2, 3])
 def test_a_warm_start_ends_where_a_cold_one_does(classes):
     data, terms = planted(TALL, classes=classes)
@@ -64,15 +83,15 @@ def test_squares_give_scikit_learns_coefficients(shape, name, peer):
     np.testing.assert_allclose(ours.predict(data.x), peer.predict(terms), atol=1e-7)
 
 
-@pytest.mark.parametrize("classes", [2, 3])
-def test_the_svm_classifier_is_linear_svc(classes):
-    data, terms = planted(TALL, classes=classes)
+@pytest.mark.parametrize(("shape", "classes"), [(TALL, 2), (TALL, 3), ((300, 4), 8)])
+def test_the_svm_classifier_is_linear_svc(shape, classes):
+    data, terms = planted(shape, classes=classes)
     peer = LinearSVC(tol=1e-10, intercept_scaling=100).fit(terms, data.y)
     ours = fit_model("svm", data)
     np.testing.assert_allclose(ours.fit.weights[1:], peer.coef_.T, atol=1e-3)
     margins = peer.decision_function(terms).reshape(len(terms), -1)
-    scaled = LogisticRegression(tol=1e-10).fit(margins, data.y).predict_proba(margins)
-    np.testing.assert_allclose(ours.predict(data.x), scaled, atol=2e-3)
+    scaling = LogisticRegression(tol=1e-10, max_iter=1000).fit(margins, data.y)
+    np.testing.assert_allclose(ours.predict(data.x), scaling.predict_proba(margins), atol=2e-3)
 
 
 def test_the_svm_regressor_is_linear_svr_on_a_standardised_target():

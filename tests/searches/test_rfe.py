@@ -79,7 +79,7 @@ def test_ridge_keeps_the_real_columns_where_least_squares_chases_twins(classes):
     )
     y = frame["real1"] + frame["real2"] + 1.5 * rng.standard_normal(150)
     found = order_stability(fs.Dataset(frame.assign(y=y > 0 if classes else y), "y"))
-    assert found.ridge.among_top(2)[["real1", "real2"]].min() > 0.9
+    assert (found.ridge.ranks[["real1", "real2"]] <= 2).mean().min() > 0.9
     assert found.ridge.overlap(2) > 0.9 > 0.6 > found.plain.overlap(2)
     assert (np.sort(found.plain.ranks, axis=1) == np.arange(1, 9)).all()
 
