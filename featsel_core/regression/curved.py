@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from dataclasses import dataclass, replace
 from functools import partial
+from statistics import geometric_mean
 from typing import ClassVar
 
 import numpy as np
@@ -127,9 +128,14 @@ class Curved(Regressor):
         if (size := getattr(self, self.dial)) is not None:
             return once(len(data.y), self.added(data, size))
         counts = [self.added(data, size) for size in self.candidates]
+        if counts[1] > bases.MOST_ADDED_TERMS:
+            return once(len(data.y), 0)
         tried = counts[:2] + [count for count in counts[2:] if count <= MOST_TERMS_TRIED]
-        search = sum(once(self._rows_tried(data), count) for count in tried)
-        return 4 * search + once(len(data.y), counts[1])
+        passes = [once(self._rows_tried(data), count) for count in tried]
+        placings = 1 if data.plan.independent else len(data.plan.splits)
+        search = 1.3 * (passes[-1] if self.nested else placings * sum(passes))
+        # Whether the last fit is straight or curved is not known yet, so go between the two.
+        return geometric_mean(search + once(len(data.y), count) for count in counts[:2])
 
 
 _CHOICE = """

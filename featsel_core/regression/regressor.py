@@ -108,4 +108,5 @@ def number_count(data: Dataset) -> int:
 
 
 def solving_seconds(rows: int, terms: int) -> float:
-    return rows * terms * (8e-9 + 6e-11 * min(rows, terms))
+    cores = 2 if terms <= rows else 1  # a wide table is one block
+    return rows * terms * (1.6e-8 + 1.2e-10 * min(rows, terms)) / cores

@@ -56,7 +56,8 @@ idea with trees. Left to itself it stops at the step with the lowest held-out er
         with stage(0.2, 1.0):
             curve = walks.curve(stops, partial(_walk, size=size, stops=stops))
         at = curve.best if self.steps is None else int(np.searchsorted(stops, asked))
-        weights = _totals(terms, signs, size, stops).among(walks.width)
+        del walks  # a wide table's terms, to make room for the trace
+        weights = _totals(terms, signs, size, stops).among(len(design.owner))
         message = f"It stopped at the limit of {MOST_STEPS:,} steps. Use a larger step size."
         return self.model(
             data,
