@@ -37,6 +37,13 @@ _HOMES = {
 }
 
 
+def __dir__() -> list[str]:
+    """For tab completion, which would otherwise miss every name that is loaded on first use."""
+    methods = import_module(f"{__name__}.registry").METHODS
+    loaded = ["compare", "Dataset", "DataWarning", "DataError", "Notice", "Cancelled"]
+    return [*loaded, *_HOMES, *methods, "METHODS", "regression"]
+
+
 def __getattr__(name: str) -> Any:
     if name == "regression":
         return import_module(f"{__name__}.regression")

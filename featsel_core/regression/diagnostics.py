@@ -11,6 +11,7 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.data.design import design_matrix
 from featsel_core.messages import DataError, counted, listed
 from featsel_core.models.least_squares import Solution, solve
+from featsel_core.notebook import Parts, Shown
 from featsel_core.regression.judging import Predictions
 from featsel_core.regression.linear import Linear
 from featsel_core.regression.model import Model
@@ -72,8 +73,8 @@ class Quantiles:
         return "The misses follow a bell curve well enough: the points keep near the line."
 
 
-@dataclass(frozen=True, eq=False)
-class Influence:
+@dataclass(frozen=True, eq=False, repr=False)
+class Influence(Shown):
     table: pd.DataFrame  # indexed by row number in the user's table, from 1
     average_leverage: float
 
@@ -89,6 +90,9 @@ class Influence:
             rows = f"Row {strong[0]} pulls" if len(strong) == 1 else f"Rows {listed(strong)} pull"
             return f"{rows} the fit a long way. Check for a mistake there.{exact}"
         return f"No row pulls the fit far; row {cook.idxmax()} pulls hardest.{exact}"
+
+    def shown(self) -> Parts:
+        return [self.sentence, self.table.sort_values("cook", ascending=False)]
 
 
 def influence(model: Model, data: Dataset) -> Influence:
@@ -107,8 +111,8 @@ def influence(model: Model, data: Dataset) -> Influence:
     return Influence(pd.DataFrame(columns, pd.Index(data.rows + 1, name="row")), rank / len(terms))
 
 
-@dataclass(frozen=True, eq=False)
-class Inflation:
+@dataclass(frozen=True, eq=False, repr=False)
+class Inflation(Shown):
     factors: pd.Series  # by term; infinite for one that the others determine
 
     @property
@@ -122,6 +126,9 @@ class Inflation:
             f"{worst.index[0]} overlaps most with the other terms, which makes its coefficient "
             f"{np.sqrt(worst.iloc[0]):,.1f} times as uncertain as it would otherwise be."
         )
+
+    def shown(self) -> Parts:
+        return [self.sentence, self.factors.sort_values(ascending=False).to_frame()]
 
 
 def inflation(model: Model, data: Dataset) -> Inflation:

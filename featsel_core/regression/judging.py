@@ -8,6 +8,7 @@ import pandas as pd
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
+from featsel_core.notebook import Parts, Shown
 from featsel_core.regression.model import Model
 from featsel_core.regression.regressor import Regressor, require_numbers
 from featsel_core.regression.wording import number
@@ -54,8 +55,8 @@ class Predictions:
         return Scores.of(self.actual, self.predicted)
 
 
-@dataclass(frozen=True, eq=False)
-class Judgement:
+@dataclass(frozen=True, eq=False, repr=False)
+class Judgement(Shown):
     model: Model  # fitted on all rows
     training: Predictions  # by that model
     held_out: Predictions  # each by a model fitted, and tuned, without its fold
@@ -70,6 +71,9 @@ class Judgement:
             f"Typical miss: {number(seen.rmse)} on its own rows and {number(unseen.rmse)} on "
             f"unseen ones, where it {worth}."
         )
+
+    def shown(self) -> Parts:
+        return [self.sentence, score_table(self)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.models.boosting import fit_boosting
 from featsel_core.models.learners import term_count
 from featsel_core.models.scoring import Predictor, fold_losses
+from featsel_core.notebook import Parts, Shown
 from featsel_core.regression.curved import Splines
 from featsel_core.regression.judging import judging_seconds
 from featsel_core.regression.least_squares import LeastSquares
@@ -29,8 +31,8 @@ _EXACT = 1e-9  # of the target's variance: a smaller error is rounding
 _YARDSTICK_ROWS = 3000
 
 
-@dataclass(frozen=True, eq=False)
-class LearningCurve:
+@dataclass(frozen=True, eq=False, repr=False)
+class LearningCurve(Shown):
     """Mean squared errors, averaged over the folds, as the training rows grow."""
 
     rows: Floats
@@ -82,6 +84,10 @@ class LearningCurve:
             f"High bias: it misses even its own rows by {seen}, little better than guessing. No "
             "other model tried does much better, so the columns may say little about the target."
         )
+
+    def shown(self) -> Parts:
+        errors = {"training RMSE": self.training**0.5, "held-out RMSE": self.held_out**0.5}
+        return [self.sentence, pd.DataFrame(errors, pd.Index(self.rows.astype(int), name="rows"))]
 
 
 def learning_curve(

@@ -12,6 +12,7 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.data.features import MISSING, RARE, Feature, encode, with_columns
 from featsel_core.messages import DataError, Notice, counted, listed
 from featsel_core.models.curve import Curve
+from featsel_core.notebook import Parts, Shown
 from featsel_core.regression.inference import Inference
 from featsel_core.regression.linear import Linear
 from featsel_core.regression.saving import Savable
@@ -19,7 +20,7 @@ from featsel_core.work import Progress, running
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class Model(Savable):
+class Model(Savable, Shown):
     """Its own fields come only from fitting, so a loaded model is without them."""
 
     curve: Curve | None = None  # the cross-validation that a setting was or could be chosen by
@@ -106,8 +107,15 @@ class Model(Savable):
             return self
         return replace(self, inference=None).with_notices(Notice("withheld", (), reason))
 
-    def __repr__(self) -> str:
-        return f"<{self.title} of {self.target!r} on {counted(len(self.schema), 'column')}>"
+    def shown(self) -> Parts:
+        settings = ", ".join(
+            f"{name}={value:.4g}" if isinstance(value, float) else f"{name}={value!r}"
+            for name, value in self.settings.items()
+        )
+        columns = counted(len(self.schema), "column")
+        lines = [f"{self.title} of {self.outcome.title} on {columns}, with {settings}."]
+        lines += [notice.message for notice in self.notices]
+        return [*lines, self.table] if isinstance(self.rule, Linear) else lines
 
 
 load = Model.load

@@ -9,6 +9,7 @@ import pandas as pd
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError
 from featsel_core.models.learners import term_count
+from featsel_core.notebook import Parts, Shown
 from featsel_core.regression.curved import Polynomial, Splines
 from featsel_core.regression.gradient_descent import GradientDescent
 from featsel_core.regression.judging import judge
@@ -33,8 +34,8 @@ class Remedy:
     keeps_selection: bool = True
 
 
-@dataclass(frozen=True, eq=False)
-class Trials:
+@dataclass(frozen=True, eq=False, repr=False)
+class Trials(Shown):
     table: pd.DataFrame  # the model as it is, and then a row for each remedy tried
 
     @property
@@ -47,6 +48,9 @@ class Trials:
             f"“{best}” helps most: the typical miss on unseen rows falls from {number(before)} to "
             f"{number(errors[best])}."
         )
+
+    def shown(self) -> Parts:
+        return [self.sentence, self.table]
 
 
 def remedies(

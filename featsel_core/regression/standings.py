@@ -9,6 +9,7 @@ import pandas as pd
 from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, listed
+from featsel_core.notebook import Parts, Shown
 from featsel_core.regression.judging import Folds, Judgement, judging_seconds, score_table
 from featsel_core.regression.least_squares import LeastSquares
 from featsel_core.regression.model import Model
@@ -22,7 +23,7 @@ MEAN_ONLY = "Guessing the mean"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Leaderboard:
+class Leaderboard(Shown):
     table: pd.DataFrame  # a row a model, the lowest held-out RMSE first
     tied: list[str]  # within one standard error of the first, fold against fold
     baseline: float  # the held-out RMSE of guessing the mean
@@ -38,8 +39,8 @@ class Leaderboard:
             f"{number(self.baseline)} for guessing the mean.{ties}"
         )
 
-    def __repr__(self) -> str:
-        return f"{self.sentence}\n{self.table}"
+    def shown(self) -> Parts:
+        return [self.sentence, self.table]
 
 
 def leaderboard(

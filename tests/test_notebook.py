@@ -1,0 +1,46 @@
+"""Results show themselves as sentences and tables."""
+
+import pandas as pd
+
+import featsel_core as fs
+from featsel_core import regression as lab
+from featsel_core.notebook import MOST_ROWS, Shown
+from tests.regression.tables import dataset, houses
+
+HOSTILE = "<b>$x$</b>"
+
+
+class Listing(Shown):
+    def shown(self):
+        return [HOSTILE, "", pd.DataFrame({HOSTILE: [HOSTILE * 20] * 1234})]
+
+
+def test_a_long_table_says_that_it_is_cut_and_text_stays_whole_and_plain():
+    html = Listing()._repr_html_()
+    assert f"The first {MOST_ROWS} of 1,234 rows" in html
+    assert HOSTILE not in html
+    assert html.count("&lt;b&gt;$x$") == 2 + 20 * MOST_ROWS
+    assert len(repr(Listing()).splitlines()) == 3 + MOST_ROWS
+
+
+def test_the_labs_results_show_their_sentence_and_a_table():
+    data, line = dataset(houses()), lab.LeastSquares()
+    model = line.fit(data)
+    assert "Least squares of y on 3 columns, with degree=1" in repr(model)
+    assert "standard_error" in model._repr_html_()
+    assert "<table" not in lab.RegressionTree().fit(data)._repr_html_()
+    for result in (
+        lab.judge(line, data),
+        lab.leaderboard(data, [line]),
+        lab.influence(model, data),
+        lab.inflation(model, data),
+        lab.learning_curve(line, data),
+        lab.try_remedies(line, [], data),
+    ):
+        assert repr(result).startswith(result.sentence)
+        assert "<table" in result._repr_html_()
+
+
+def test_tab_completion_offers_the_public_names():
+    assert {"Lasso", "Selector", "read_table", "chart", "regression"} <= set(dir(fs))
+    assert all(hasattr(fs, name) for name in dir(fs))
