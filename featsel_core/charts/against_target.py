@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from featsel_core.arrays import Ints
 from featsel_core.charts import style
 from featsel_core.filters.against_target import ClassShares, Cloud, Spreads
 
@@ -15,11 +14,10 @@ def against_target_chart(
 ) -> go.Figure:
     if isinstance(summary, Cloud):
         return _cloud(summary, column, target)
-    layout: dict[str, Any] = {
-        "y": f"{column} (rows)",
-        "yaxis": _group_axis(summary.labels, summary.rows),
-        "height": style.bars_height(len(summary.labels)) + 40,
-    }
+    groups = zip(summary.labels, summary.rows, strict=True)
+    ticks = [f"{style.label(label)} ({rows:,})" for label, rows in groups]
+    layout = style.named_rows(summary.labels, ticktext=ticks) | {"y": f"{column} (rows)"}
+    layout["height"] += 40
     if isinstance(summary, Spreads):
         box = _boxes(summary, style.KEPT, y=np.arange(len(summary.labels)), orientation="h")
         return style.figure([box], x=target, **layout)
@@ -32,22 +30,14 @@ def against_target_chart(
         )
         for name, shares in zip(summary.classes, summary.shares.T, strict=True)
     ]
-    figure = style.figure(
+    return style.figure(
         bars,
         x=f"Share of rows by {target}",
         xaxis={"tickformat": ".0%", "range": [0, 1]},
         barmode="stack",
+        legend={"traceorder": "normal", "title": {"text": style.label(target)}},
         **layout,
     )
-    return figure.update_layout(
-        legend={"traceorder": "normal", "title": {"text": style.label(target)}}
-    )
-
-
-def _group_axis(labels: list[str], rows: Ints) -> dict[str, Any]:
-    axis = style.name_axis(labels, range=[len(labels) - 0.4, -0.6])
-    ticks = [f"{label} ({count:,})" for label, count in zip(axis["ticktext"], rows, strict=True)]
-    return axis | {"ticktext": ticks}
 
 
 def _boxes(spreads: Spreads, colour: str, **placing: Any) -> go.Box:

@@ -35,17 +35,11 @@ def shadows_chart(result: Selection) -> go.Figure:
         for name, colour, x, y in groups
         if len(x)
     ]
-    total = len(result.table)
-    figure = style.figure(
+    title = style.top_of(len(top), len(result.table))
+    return style.figure(
         boxes,
         x="Permutation importance in each round",
-        y=f"Top {len(top)} of {total:,} columns" if len(top) < total else "Column",
-        yaxis=style.name_axis(["(best shadow)", *top.index], range=[len(top) + 0.6, -0.6]),
-        height=style.bars_height(len(top) + 1),
+        **style.named_rows(["(best shadow)", *top.index]) | {"y": title},
         showlegend=True,
+        shapes=[style.upright(np.median(history.best_shadow), SHADOW)] if len(scores) else [],
     )
-    if len(scores):
-        figure.add_vline(
-            np.median(history.best_shadow), line={"color": SHADOW, "dash": "dash", "width": 1}
-        )
-    return figure

@@ -36,15 +36,12 @@ def importance_chart(answer: Comparison) -> go.Figure:
         hovertext=[style.text(name) for name in kept.index],
         hovertemplate="%{hovertext}: %{x:.1%}<extra></extra>",
     )
-    some = len(kept) < len(answer.recommended)
     return style.figure(
         [bars],
         x="Share of what the model relies on",
-        y=f"Top {len(kept)} of {len(answer.recommended):,} kept" if some else "Kept column",
+        **style.named_rows(kept.index, len(answer.recommended), "kept column"),
         xaxis={"tickformat": ".0%", "range": [0, 1.18 * kept["importance"].max()]},
-        yaxis=style.name_axis(kept.index, range=[len(kept) - 0.4, -0.6]),
-        height=style.bars_height(len(kept)),
-        margin={"l": 10, "r": 10, "t": 10, "b": 10},
+        margin={"t": 10},
     )
 
 
@@ -61,22 +58,13 @@ def effect_chart(effect: Effect) -> go.Figure:
         hovertext=[f"{style.text(group)}, {rows:,} rows" for group, rows in table["rows"].items()],
         hovertemplate=f"%{{hovertext}}: %{{x:{number}}}<extra></extra>",
     )
-    figure = style.figure(
+    return style.figure(
         [points],
         x=effect.measure,
-        y="",
+        **style.named_rows(table.index, title={"text": style.label(effect.column)}),
         xaxis={"tickformat": "~%", "rangemode": "tozero"} if effect.is_share else {},
-        yaxis=style.name_axis(
-            table.index, range=[len(table) - 0.4, -0.6], title={"text": style.label(effect.column)}
-        ),
-        height=style.bars_height(len(table)),
+        shapes=[style.upright(effect.overall, name="All rows")],
     )
-    figure.add_vline(
-        effect.overall,
-        line={"color": style.GUIDE, "dash": "dot"},
-        annotation={"text": "All rows", "yanchor": "bottom", "xanchor": "center"},
-    )
-    return figure
 
 
 def size_chart(answer: Comparison) -> go.Figure:
@@ -90,18 +78,9 @@ def size_chart(answer: Comparison) -> go.Figure:
         values = {"x": np.log1p(at), "y": np.atleast_1d(np.asarray(y)), "customdata": at}
         return go.Scatter(name=name, mode=mode, hovertemplate=hover, **values, **look)
 
-    band = go.Scatter(
-        x=np.log1p(np.concatenate([sizes, sizes[::-1]])),
-        y=np.concatenate([score + margin, (score - margin)[::-1]]),
-        mode="none",
-        fill="toself",
-        fillcolor=style.BAND,
-        hoverinfo="skip",
-        showlegend=False,
-    )
     dashed = {"color": style.ACCENT, "dash": "dash"}
     traces = [
-        band,
+        style.error_band(np.log1p(sizes), score.to_numpy(), margin.to_numpy()),
         trace("Honest", sizes, score, "lines", line={"color": style.KEPT}),
         trace("Flattering", sizes, curve["flattering"], "lines", line=dashed),
     ]
@@ -145,11 +124,10 @@ def grid_chart(answer: Comparison) -> go.Figure:
         ygap=3,
         hoverinfo="skip",
     )
-    some = len(top) < len(answer.features)
     return style.figure(
         [cells, style.cell_texts(ranks.astype("string").fillna(""))],
         x="Rank by method (blue is kept)",
-        y=f"Top {len(top)} of {len(answer.features):,} columns" if some else "Column",
+        y=style.top_of(len(top), len(answer.features)),
         xaxis=style.cell_axis(
             ranks.columns, side="top", ticktext=[_wrapped(name, 12) for name in ranks]
         ),

@@ -15,15 +15,7 @@ def curve_chart(curve: Curve, chosen: float | None = None, *, log: bool = False)
     validated = curve.by_fold.shape[1] > 1
     hover = "%{x:.4g}: %{y:.4g}<extra></extra>"
     traces = [
-        go.Scatter(
-            x=np.concatenate([x, x[::-1]]),
-            y=np.concatenate([mean + error, (mean - error)[::-1]]),
-            mode="none",
-            fill="toself",
-            fillcolor=style.BAND,
-            hoverinfo="skip",
-            showlegend=False,
-        ),
+        style.error_band(x, mean, error),
         go.Scatter(
             name=MEAN if validated else style.text(curve.measure),
             x=x,

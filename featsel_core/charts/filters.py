@@ -33,24 +33,23 @@ def p_value_chart(result: Selection) -> go.Figure:
     reach = 1.06 * max(x.max(initial=0), _stretched(cut), _stretched(-3))
     powers = [0, -1, -2, -5, -10, -30, -100, -300, -1000, -3000, -10_000, -100_000]
     powers = powers if reach < _stretched(-100) else [0, -2, -10, *powers[6::2]]
-    figure = style.figure(
+    by_place = {
+        "y": f"Place among {tested:,} columns",
+        "yaxis": {"type": "log", "autorange": "reversed", "dtick": 1},
+    }
+    return style.figure(
         _points(table, x, places if named else places + 1, hover, size),
         x="p-value (surer to the right)",
-        y="Column" if named else f"Place among {tested:,} columns",
+        **style.named_rows(table.index, showgrid=True) if named else by_place,
         xaxis={
             "tickvals": _stretched(np.array(powers)),
             "ticktext": [_p(power) for power in powers],
             "range": [-0.03 * reach, reach],
             "showgrid": True,
         },
-        yaxis=style.name_axis(table.index, range=[tested - 0.4, -0.6], showgrid=True)
-        if named
-        else {"type": "log", "autorange": "reversed", "dtick": 1},
-        height=style.bars_height(tested) if named else 340,
         showlegend=True,
+        shapes=[style.upright(_stretched(cut), style.ACCENT, f"Cut: p = {_p(cut)}")],
     )
-    line = {"color": style.ACCENT, "dash": "dash"}
-    return figure.add_vline(_stretched(cut), line=line, name=f"Cut: p = {_p(cut)}", showlegend=True)
 
 
 def association_chart(matrix: pd.DataFrame) -> go.Figure:
@@ -165,7 +164,6 @@ def redundancy_chart(result: Selection) -> go.Figure:
 
 
 def _points(table: pd.DataFrame, x: Any, y: Any, hover: list[str], size: int) -> list[go.Scatter]:
-    kept = table["selected"].to_numpy()
     return [
         go.Scatter(
             name=name,
@@ -176,7 +174,7 @@ def _points(table: pd.DataFrame, x: Any, y: Any, hover: list[str], size: int) ->
             hovertext=np.array(hover)[rows],
             hovertemplate="%{hovertext}<extra></extra>",
         )
-        for name, colour, rows in (("Kept", style.KEPT, kept), ("Dropped", style.DROPPED, ~kept))
+        for name, colour, rows in style.kept_and_dropped(table["selected"])
     ]
 
 

@@ -37,7 +37,6 @@ def measures_chart(result: Selection) -> go.Figure:
             for name in shown
         ]
     )
-    kept = table["selected"].to_numpy()
     traces = [
         go.Bar(
             name=name,
@@ -49,7 +48,7 @@ def measures_chart(result: Selection) -> go.Figure:
             hovertext=notes[rows].ravel(),
             hoverinfo="text",
         )
-        for name, colour, rows in (("Kept", style.KEPT, kept), ("Dropped", style.DROPPED, ~kept))
+        for name, colour, rows in style.kept_and_dropped(table["selected"])
     ]
     whiskers = go.Scatter(
         name="± one standard error",
@@ -67,7 +66,8 @@ def measures_chart(result: Selection) -> go.Figure:
         yaxis=style.name_axis(shown, range=[len(shown) - 0.4, -0.6]),
         height=style.bars_height(len(shown)) + 30,
         barmode="overlay",
-        legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top"},
+        legend={"y": 0, "yanchor": "top"},
+        margin={"t": 60, "b": 40},
     )
 
 

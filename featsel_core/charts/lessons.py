@@ -1,6 +1,7 @@
 """The pictures that only the lessons draw."""
 
 from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,6 @@ from featsel_core.arrays import Floats
 from featsel_core.charts import style
 from featsel_core.filters.grids import Grid
 
-_TIGHT = {"l": 10, "r": 10, "t": 10, "b": 10}
-_GUIDE = {"color": style.GUIDE, "dash": "dash"}
 _LOOKS = ({"color": style.ACCENT, "symbol": "circle"}, {"color": style.KEPT, "symbol": "diamond"})
 
 
@@ -59,8 +58,9 @@ def grid_chart(x: Floats, y: Floats, grid: Grid, name: str) -> go.Figure:
             line={"color": style.ACCENT, "width": 0.7},
         ),
     ]
+    tight = {"l": 42, "t": 10, "b": 36}
     plain = {"showgrid": False, "showticklabels": False}
-    layout = {"showlegend": False, "hovermode": False, "height": 180, "margin": _TIGHT}
+    layout = {"showlegend": False, "hovermode": False, "height": 180, "margin": tight}
     return style.figure(traces, x="x", y=name, xaxis=plain, yaxis=plain, **layout)
 
 
@@ -69,8 +69,7 @@ def classes_chart(frame: pd.DataFrame, x: str, y: str, target: str) -> go.Figure
         go.Scatter(name=str(label), x=rows[x], y=rows[y], mode="markers", marker=look | {"size": 5})
         for (label, rows), look in zip(frame.groupby(target), _LOOKS, strict=True)
     ]
-    figure = style.figure(traces, x=x, y=y, height=320, hovermode=False)
-    return figure.add_hline(0, line=_GUIDE).add_vline(0, line=_GUIDE)
+    return style.figure(traces, x=x, y=y, hovermode=False, shapes=[style.upright(0), _level(0)])
 
 
 def shares_chart(fits: Mapping[str, pd.DataFrame]) -> go.Figure:
@@ -96,7 +95,7 @@ def bars_chart(
         hovertemplate="%{x:.4g}<extra></extra>",
     )
     names = style.name_axis(values.index, autorange="reversed")
-    return style.figure([bars], x=measure, y="Column", yaxis=names, height=height, margin=_TIGHT)
+    return style.figure([bars], x=measure, y="Column", yaxis=names, height=height, margin={"t": 10})
 
 
 def accuracy_chart(accuracy: pd.DataFrame, kept: int) -> go.Figure:
@@ -106,11 +105,15 @@ def accuracy_chart(accuracy: pd.DataFrame, kept: int) -> go.Figure:
         go.Scatter(name=way, x=accuracy.index, y=accuracy[way], marker=look | {"size": sizes})
         for way, look in zip(accuracy, _LOOKS, strict=True)
     ]
-    figure = style.figure(
+    return style.figure(
         traces,
         x="Columns kept",
         y="Accuracy",
         xaxis={"type": "log", "tickvals": accuracy.index},
         yaxis={"range": [0.25, 1.03], "tickformat": ".0%"},
+        shapes=[_level(0.5, "The truth")],
     )
-    return figure.add_hline(0.5, line=_GUIDE, name="The truth", showlegend=True)
+
+
+def _level(y: float, name: str | None = None) -> dict[str, Any]:
+    return style.upright(0, name=name, x1=1, xref="x domain", yref="y", y0=y, y1=y)

@@ -23,7 +23,7 @@ def path_chart(
     settings: Floats,
     values: Floats,
     names: Sequence[str],
-    chosen: float | None = None,
+    chosen: float,
     *,
     y: str,
     x: str = PENALTY,
@@ -56,18 +56,16 @@ def path_chart(
                 hovertemplate=f"{style.text(names[j])}: %{{y:.4g}} at %{{x:.4g}}<extra></extra>",
             )
         )
-    figure = style.figure(
+    some = f"The top {len(lines)} of {len(names):,} are drawn" if len(lines) < len(names) else None
+    return style.figure(
         lines[::-1],
         x=x,
         y=y,
         xaxis={"type": "log", **_POWERS_OF_TEN} if log else {},
         yaxis={"zeroline": True},
+        legend={"title": {"text": some}},
+        shapes=[style.upright(chosen)],
     )
-    if len(lines) < len(names):
-        figure.update_layout(legend_title_text=f"The top {len(lines)} of {len(names):,} are drawn")
-    if chosen is not None:
-        figure.add_vline(chosen, line={"color": style.GUIDE, "dash": "dash"})
-    return figure
 
 
 def shrinkage_chart(result: Selection, penalty: float) -> go.Figure:

@@ -59,7 +59,7 @@ def loadings_chart(projection: Projection, axes: int = 6) -> go.Figure:
     return style.figure(
         [heatmap, style.cell_texts(shown.map(style.fraction))],
         x="Loading on each new axis",
-        y=f"Top {len(shown)} of {len(loadings):,}" if len(shown) < len(loadings) else "Column",
+        y=style.top_of(len(shown), len(loadings)),
         xaxis=style.cell_axis(shown.columns, side="top"),
         yaxis=style.cell_axis(shown.index, down=True),
         height=style.bars_height(len(shown)),
@@ -99,4 +99,5 @@ def scores_chart(projection: Projection, data: Dataset, across: str, up: str | N
         y=title(up) if up else "Rows" if data.classes else data.target,
         barmode="overlay",
         showlegend=bool(data.classes),
-    ).update_layout(legend_title=legend)
+        legend={"title": legend},
+    )

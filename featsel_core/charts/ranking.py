@@ -12,7 +12,7 @@ def ranking_chart(result: Selection) -> go.Figure:
     bars = [
         go.Bar(
             name=name,
-            x=top["score"][rows].to_numpy(),
+            x=top["score"].to_numpy()[rows],
             y=np.flatnonzero(rows),
             orientation="h",
             marker={"color": colour},
@@ -22,22 +22,15 @@ def ranking_chart(result: Selection) -> go.Figure:
             hovertext=[style.text(column) for column in top.index[rows]],
             hovertemplate="%{hovertext}: %{x:.4g}<extra></extra>",
         )
-        for name, colour, rows in (
-            ("Kept", style.KEPT, top["selected"]),
-            ("Dropped", style.DROPPED, ~top["selected"]),
-        )
+        for name, colour, rows in style.kept_and_dropped(top["selected"])
     ]
-    shown = len(top) < len(result.table)
-    figure = style.figure(
+    threshold = result.cut.get("threshold")
+    return style.figure(
         bars,
         x=result.ranking.measure,
-        y=f"Top {len(top)} of {len(result.table):,} columns" if shown else "Column",
-        yaxis=style.name_axis(top.index, range=[len(top) - 0.4, -0.6]),
-        height=style.bars_height(len(top)),
-        margin={"l": 10, "r": 40, "t": 30, "b": 10},  # room for the longest bar's figure
+        **style.named_rows(top.index, len(result.table)),
+        margin={"r": 40},  # room for the longest bar's figure
         barmode="overlay",
         showlegend=True,
+        shapes=[] if threshold is None else [style.upright(threshold, style.ACCENT)],
     )
-    if "threshold" in result.cut:
-        figure.add_vline(result.cut["threshold"], line={"color": style.ACCENT, "dash": "dash"})
-    return figure

@@ -38,8 +38,6 @@ def rank_spread_chart(stability: OrderStability) -> go.Figure:
     return style.figure(
         traces,
         x="Rank (1 is the last one left)",
-        y=f"Top {len(names)} of {len(plain):,} columns" if len(names) < len(plain) else "Column",
+        **style.named_rows(names, len(plain)),
         xaxis={"type": "log"} if many else {"tick0": 0, "dtick": 1 + len(plain) // 11},
-        yaxis=style.name_axis(names, range=[len(names) - 0.4, -0.6]),
-        height=style.bars_height(round(1.1 * len(names))),
     )

@@ -14,47 +14,42 @@ MOST_SIZES = 100
 
 
 def order_chart(path: SearchPath, kept: Collection[str]) -> go.Figure:
-    """A row a column, with a tile at each size whose subset holds it."""
+    """A row a column, with a bar over the sizes whose subsets hold it."""
     shown = path.order[: style.MOST_BARS]
     names, largest = [path.names[j] for j in shown], min(len(shown), path.sizes[-1])
-    tiles = [
-        (size, int(row))
-        for size in range(1, largest + 1)
-        for row in np.flatnonzero(np.isin(shown, path.subset(size)))
-    ]
-    traces = []
-    for title, colour, wanted in (("Kept", style.KEPT, True), ("Dropped", style.DROPPED, False)):
-        own = [(size, row) for size, row in tiles if (names[row] in kept) == wanted]
-        traces.append(
-            go.Bar(
-                name=title,
-                x=[0.88] * len(own),
-                base=[size - 0.44 for size, _ in own],
-                y=[row for _, row in own],
-                width=0.8,
-                orientation="h",
-                marker={"color": colour, "line": {"width": 0}},
-                hovertext=[f"{style.text(names[row])} is in at size {size}" for size, row in own],
-                hovertemplate="%{hovertext}<extra></extra>",
-            )
+    held = np.zeros((len(shown), largest + 2), dtype=int)
+    for size in range(1, largest + 1):
+        held[:, size] = np.isin(shown, path.subset(size))
+    changes = np.diff(held)
+    (rows, before), (_, last) = np.nonzero(changes == 1), np.nonzero(changes == -1)
+    traces = [
+        go.Bar(
+            name=title,
+            x=(last - before)[own],
+            base=before[own] + 0.5,
+            y=rows[own],
+            width=0.7,
+            orientation="h",
+            marker={"color": colour},
+            hovertext=[
+                f"{style.text(names[rows[bar]])} is in from size {before[bar] + 1} to {last[bar]}"
+                for bar in np.flatnonzero(own)
+            ],
+            hovertemplate="%{hovertext}<extra></extra>",
         )
-    cut = len(shown) < len(path.order)
-    figure = style.figure(
+        for title, colour, own in style.kept_and_dropped([names[row] in kept for row in rows])
+    ]
+    outline = {"color": style.ACCENT, "width": 2}
+    in_use = style.span(len(kept) - 0.5, len(kept) + 0.5, "In use", line=outline)
+    return style.figure(
         traces,
         x=SIZE,
-        y=f"Top {len(shown)} of {len(path.order):,} columns" if cut else "Column",
+        **style.named_rows(names, len(path.order)),
         xaxis={"range": [0.4, largest + 0.6], "tick0": 0, "dtick": 1 if largest <= 15 else 5},
-        yaxis=style.name_axis(names, range=[len(shown) - 0.4, -0.6]),
-        height=style.bars_height(len(shown)),
         barmode="overlay",
         showlegend=True,
+        shapes=[in_use] if 0 < len(kept) <= largest else [],
     )
-    if 0 < len(kept) <= largest:
-        outline = {"color": style.ACCENT, "width": 2}
-        figure.add_vrect(
-            len(kept) - 0.5, len(kept) + 0.5, line=outline, name="In use", showlegend=True
-        )
-    return figure
 
 
 def size_chart(path: SearchPath, size: int) -> go.Figure:
@@ -70,13 +65,6 @@ def size_chart(path: SearchPath, size: int) -> go.Figure:
     if curve.by_fold.shape[1] > 1 and curve.mean.max() > 3 * first:  # least squares near saturation
         figure.update_yaxes(range=[0.8 * lowest, 3 * first])
     if path.most is not None and path.most < curve.settings[curve.best]:
-        figure.add_vrect(
-            path.most + 0.5,
-            curve.settings[-1] + 0.5,
-            fillcolor=style.DROPPED,
-            opacity=0.2,
-            line_width=0,
-            name="No better than luck",
-            showlegend=True,
-        )
+        ends, look = (path.most + 0.5, curve.settings[-1] + 0.5), {"line": {"width": 0}}
+        figure.add_shape(style.span(*ends, "No better than luck", fillcolor=style.EMPTY, **look))
     return figure

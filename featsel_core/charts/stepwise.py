@@ -43,16 +43,10 @@ def path_chart(path: StepwisePath, kept: list[str]) -> go.Figure:
             hoverinfo="skip",
         ),
     ]
-    cut = len(shown) < len(moves)
-    return style.figure(
-        traces,
-        x=_measure(path),
-        y=f"Steps {shown[0]} to {shown[-1]} of {len(steps):,}" if cut else "Step",
-        yaxis=style.name_axis(
-            [moves[at] for at in shown], range=[len(shown) - 0.4, -0.6], showgrid=True
-        ),
-        height=style.bars_height(len(shown)),
-    )
+    layout = style.named_rows([moves[at] for at in shown], what="step", showgrid=True)
+    if len(shown) < len(moves):
+        layout["y"] = f"Steps {shown[0]} to {shown[-1]} of {len(steps):,}"
+    return style.figure(traces, x=_measure(path), **layout)
 
 
 def candidates_chart(path: StepwisePath, step: int, *, summed: bool = False) -> go.Figure:
@@ -89,20 +83,15 @@ def candidates_chart(path: StepwisePath, step: int, *, summed: bool = False) -> 
         )
     ]
     verb = "added" if path.steps[step].change == ADD else "dropped"
-    figure = style.figure(
+    title = f"Best {len(top)} of {len(table):,}, if" if len(top) < len(table) else "If"
+    level = np.mean(before * path.fold_rows if summed and validated else before)
+    return style.figure(
         traces,
         x="Error summed over a held-out fold" if summed and validated else _measure(path),
-        y=f"Best {len(top)} of {len(table):,}, if {verb}"
-        if len(top) < len(table)
-        else f"If {verb}",
-        yaxis=style.name_axis(top.index, range=[len(top) - 0.4, -0.6], showgrid=True),
-        height=style.bars_height(len(top)),
+        **style.named_rows(top.index, showgrid=True) | {"y": f"{title} {verb}"},
         showlegend=True,
+        shapes=[style.upright(level, name="Before the step")],
     )
-    level = np.mean(before * path.fold_rows if summed and validated else before)
-    line = {"color": style.GUIDE, "dash": "dash"}
-    figure.add_vline(level, line=line, name="Before the step", showlegend=True)
-    return figure
 
 
 def _measure(path: StepwisePath) -> str:

@@ -2,14 +2,14 @@
 
 import textwrap
 from collections.abc import Collection, Iterable, Sequence
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-from featsel_core.arrays import Ints
+from featsel_core.arrays import Floats, Ints, Mask
 
 KEPT = "#2f7ed8"
 DROPPED = "rgba(132, 142, 155, 0.62)"  # see-through, so it is fainter than KEPT on any page
@@ -27,14 +27,14 @@ MOST_POINTS = 3000
 LONGEST_NAME = 28
 SHORT_TITLE = 36
 TALL = 450  # pixels; the foot of a taller chart is off the screen
+_WIDTHS = dict.fromkeys("fijlrtI .,:()-", 3.8) | dict.fromkeys("mwMW…", 10.0)  # in pixels
 
 
 def figure(traces: Sequence[Any] = (), *, x: str, y: str, **layout: Any) -> go.Figure:
     """A figure with titled axes. `x` and `y` are plain text; `layout` goes to Plotly as it is."""
     defaults: dict[str, Any] = {
         "template": {},  # Plotly's own is slow to copy, and the page's theme replaces it
-        "height": 340,  # what is left of a 720-pixel screen under an answer and its tabs
-        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "height": 320,  # what is left of a 720-pixel screen under an answer and its tabs
         "dragmode": False,  # so that a swipe over a chart scrolls the page
         "colorway": SERIES,
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
@@ -42,12 +42,70 @@ def figure(traces: Sequence[Any] = (), *, x: str, y: str, **layout: Any) -> go.F
     if layout.get("height", 0) > TALL and "side" not in layout.get("xaxis", {}):
         layout["xaxis"] = layout.get("xaxis", {}) | {"side": "top"}
         defaults["legend"] |= {"yref": "container", "yanchor": "top"}
+    layout["legend"] = defaults.pop("legend") | layout.get("legend", {})
     # Beside a column of names, a phone has room for only a short line.
     lines = textwrap.wrap(x, SHORT_TITLE) if "ticktext" in layout.get("yaxis", {}) else [x]
     for name, title, gap in (("xaxis", "<br>".join(map(text, lines)), 10), ("yaxis", text(y), 22)):
         axis = {"title": {"text": title, "standoff": gap}, "automargin": True, "zeroline": False}
         layout[name] = axis | layout.get(name, {})
+    layout["margin"] = _margins(layout, len(lines)) | layout.get("margin", {})
     return go.Figure(list(traces), defaults | layout)
+
+
+def _margins(layout: dict[str, Any], title_lines: int) -> dict[str, int]:
+    """Room for the axes' labels. Plotly would find it, but only by drawing everything twice."""
+    labels = layout["yaxis"].get("ticktext", ["0.00"])
+    widest = max((sum(_WIDTHS.get(c, 6.4) for c in unescape(name)) for name in labels), default=0)
+    across = 38 + 18 * title_lines
+    top, bottom = (across + 30, 10) if layout["xaxis"].get("side") == "top" else (40, across)
+    return {"l": 56 + round(widest), "r": 10, "t": top, "b": bottom}
+
+
+def top_of(count: int, total: int, what: str = "column") -> str:
+    """The title of an axis of names."""
+    return f"Top {count} of {total:,} {what}s" if count < total else what.capitalize()
+
+
+def named_rows(
+    names: Collection[object], total: int = 0, what: str = "column", **axis: Any
+) -> dict[str, Any]:
+    """Arguments for a `figure` with a row for each of `names`, the top ones of `total`."""
+    count = len(names)
+    return {
+        "y": top_of(count, total, what),
+        "yaxis": name_axis(names, range=[count - 0.4, -0.6]) | axis,
+        "height": bars_height(count),
+    }
+
+
+def kept_and_dropped(selected: ArrayLike) -> list[tuple[str, str, Mask]]:
+    """The name, colour and rows of each of the two traces."""
+    kept = np.asarray(selected, dtype=bool)
+    return [("Kept", KEPT, kept), ("Dropped", DROPPED, ~kept)]
+
+
+def error_band(x: Floats, middle: Floats, margin: Floats) -> go.Scatter:
+    return go.Scatter(
+        x=np.concatenate([x, x[::-1]]),
+        y=np.concatenate([middle + margin, (middle - margin)[::-1]]),
+        mode="none",
+        fill="toself",
+        fillcolor=BAND,
+        hoverinfo="skip",
+        showlegend=False,
+    )
+
+
+def upright(x: float, colour: str = GUIDE, name: str | None = None, **look: Any) -> dict[str, Any]:
+    """A dashed line for a figure's `shapes`. Plotly's `add_vline` is several times slower."""
+    line = {"color": colour, "dash": "dash"}
+    place = {"x0": x, "x1": x, "yref": "y domain", "y0": 0, "y1": 1}
+    return {"type": "line", **place, "line": line, "name": name, "showlegend": bool(name), **look}
+
+
+def span(left: float, right: float, name: str, **look: Any) -> dict[str, Any]:
+    """Like `upright`, a rectangle."""
+    return upright(left, name=name, type="rect", x1=right, **look)
 
 
 def text(value: object) -> str:

@@ -17,6 +17,9 @@ from featsel_core.models.tree import NO_NUMBER, Tree
 # The two named last are those that a PDF can count on.
 FONTS = "Helvetica, Arial, 'Liberation Sans', 'Libertinus Serif', 'Noto Sans CJK JP', sans-serif"
 INK, FAINT_INK = "#1c2530", "#4a5563"
+# Inside a page, this follows the page's theme. A PDF ignores it.
+DARK = f"""@media (prefers-color-scheme: dark) {{ [fill="white"] {{ fill: #181715 }}
+[fill="{INK}"] {{ fill: #fafafa }} [fill="{FAINT_INK}"] {{ fill: #c3c9d2 }} }}"""
 LETTER, LINE, PADDING = 6.7, 17, 8  # in pixels; a letter's is a generous mean at 13 px
 BOX_HEIGHT, ROW_HEIGHT, LINK, MARGIN, HEADER = 44, 52, 26, 12, 30
 LONGEST_NAME, LONGEST_LEVEL, LONGEST_LIST = 26, 16, 22  # in letters
@@ -73,7 +76,9 @@ def tree_svg(tree: Tree, data: Dataset, depth: int = 3, *, boosted: bool = False
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="{FONTS}" font-size="13">\n'
-        f'<rect width="{width}" height="{height}" fill="white"/>\n' + "\n".join(parts) + "\n</svg>"
+        f'<style>{DARK}</style><rect width="{width}" height="{height}" fill="white"/>\n'
+        + "\n".join(parts)
+        + "\n</svg>"
     )
 
 

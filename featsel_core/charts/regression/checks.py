@@ -3,8 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from featsel_core.arrays import Floats
 from featsel_core.charts import style
-from featsel_core.charts.regression.marks import HEIGHT, MODEL, guide, points
+from featsel_core.charts.regression.marks import MODEL, guide, points
 from featsel_core.regression.diagnostics import (
     HIGH_COOK,
     HIGH_INFLATION,
@@ -14,38 +15,34 @@ from featsel_core.regression.diagnostics import (
 )
 from featsel_core.regression.judging import Predictions
 
+_MISS = "The miss, in standard deviations"
 _STRONGEST = 50  # rows that stay in a thinned leverage chart
 
 
 def predicted_chart(found: Predictions, target: str) -> go.Figure:
-    rows, ends = style.thinned(len(found.rows)), [found.actual.min(), found.actual.max()]
-    traces = [
-        points("Rows", found.predicted[rows], found.actual[rows]),
-        guide("A perfect prediction", ends, ends),
-    ]
-    return style.figure(traces, x=f"Predicted {target}", y=f"Actual {target}", height=HEIGHT)
+    ends = [found.actual.min(), found.actual.max()]
+    perfect = guide("A perfect prediction", ends, ends)
+    return _by_prediction(found, found.actual, perfect, target, f"Actual {target}")
 
 
 def residual_chart(found: Predictions, target: str) -> go.Figure:
-    rows = style.thinned(len(found.rows))
-    x = found.predicted[rows]
-    traces = [
-        points("Rows", x, found.residuals[rows]),
-        guide("No miss", [x.min(), x.max()], [0, 0]),
-    ]
-    return style.figure(traces, x=f"Predicted {target}", y="Actual − predicted", height=HEIGHT)
+    no_miss = guide("No miss", [found.predicted.min(), found.predicted.max()], [0, 0])
+    return _by_prediction(found, found.residuals, no_miss, target, "Actual − predicted")
+
+
+def _by_prediction(
+    found: Predictions, values: Floats, ideal: go.Scatter, target: str, title: str
+) -> go.Figure:
+    rows = style.thinned(len(values))
+    traces = [points("Rows", found.predicted[rows], values[rows]), ideal]
+    return style.figure(traces, x=f"Predicted {target}", y=title)
 
 
 def quantile_chart(quantiles: Quantiles) -> go.Figure:
     x, y = quantiles.normal, quantiles.observed
     rows = np.union1d(style.thinned(len(x)), [0, len(x) - 1])
     traces = [points("Rows", x[rows], y[rows]), guide("A bell curve", x[[0, -1]], x[[0, -1]])]
-    return style.figure(
-        traces,
-        x="Where a bell curve would put the miss",
-        y="The miss, in standard deviations",
-        height=HEIGHT,
-    )
+    return style.figure(traces, x="Where a bell curve would put the miss", y=_MISS)
 
 
 def leverage_chart(influence: Influence) -> go.Figure:
@@ -63,12 +60,7 @@ def leverage_chart(influence: Influence) -> go.Figure:
         traces.append(trace.update(text=rows.index, hovertemplate="Row %{text}<extra></extra>"))
     ends = [table["residual"].min(), table["residual"].max()]
     traces.append(guide("Twice the average leverage", [2 * influence.average_leverage] * 2, ends))
-    return style.figure(
-        traces,
-        x="Leverage: how unusual the row's columns are",
-        y="The miss, in standard deviations",
-        height=HEIGHT,
-    )
+    return style.figure(traces, x="Leverage: how unusual the row's columns are", y=_MISS)
 
 
 def inflation_chart(inflation: Inflation) -> go.Figure:
@@ -88,8 +80,6 @@ def inflation_chart(inflation: Inflation) -> go.Figure:
     return style.figure(
         [bars, guide("Above this is high", [HIGH_INFLATION] * 2, [-0.6, len(top) - 0.4])],
         x="Variance inflation factor (1 is no overlap)",
-        y=f"Top {len(top)} of {len(factors):,} terms" if len(top) < len(factors) else "Term",
-        yaxis=style.name_axis(top.index, range=[len(top) - 0.4, -0.6]),
-        height=style.bars_height(len(top)),
+        **style.named_rows(top.index, len(factors), "term"),
         showlegend=True,
     )

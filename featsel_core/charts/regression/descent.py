@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from featsel_core.charts import style
-from featsel_core.charts.regression.marks import HEIGHT, MODEL, guide, line, padded
+from featsel_core.charts.regression.marks import MODEL, guide, line, padded
 from featsel_core.regression.gradient_descent import Descent
 
 _FRAMES = 60
@@ -21,9 +21,7 @@ def cost_chart(walk: Descent) -> go.Figure:
         guide("Normal equation", [0, iterations[shown][-1]], [floor, floor]),
     ]
     axis = {"type": "log", "exponentformat": "power", "dtick": 1}
-    return style.figure(
-        traces, x="Iteration", y="Cost (logarithmic scale)", yaxis=axis, height=HEIGHT
-    )
+    return style.figure(traces, x="Iteration", y="Cost (logarithmic scale)", yaxis=axis)
 
 
 def bowl_chart(walk: Descent, pair: tuple[int, int]) -> go.Figure:
@@ -75,7 +73,6 @@ def bowl_chart(walk: Descent, pair: tuple[int, int]) -> go.Figure:
         xaxis={"range": ranges[0], "showgrid": False},
         yaxis={"range": ranges[1], "showgrid": False},
         updatemenus=[{"type": "buttons", "buttons": [button], **menu, **look}],
-        height=HEIGHT,
     )
     arrived = np.searchsorted(walk.visited, walk.arrival or walk.visited[-1]) + 1
     ends = np.unique([*np.geomspace(1, arrived, _FRAMES).round(), len(path)]).astype(int)

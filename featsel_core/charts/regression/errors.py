@@ -6,7 +6,6 @@ import plotly.graph_objects as go
 
 from featsel_core.charts import style
 from featsel_core.charts.regression.marks import (
-    HEIGHT,
     HELD_OUT,
     MODEL,
     TRAINING,
@@ -22,7 +21,7 @@ _FITS_DRAWN = 25
 _FAR = 3.0  # times the usual error, past which one wild value would squash the rest
 
 
-def scores_chart(table: pd.DataFrame, y: str) -> go.Figure:
+def scores_chart(table: pd.DataFrame, what: str) -> go.Figure:
     """Of a table with a "training RMSE" and a "held-out RMSE" in each row."""
     table = table.dropna(subset="held-out RMSE")
     seen, unseen = table["training RMSE"].to_numpy(), table["held-out RMSE"].to_numpy()
@@ -49,13 +48,11 @@ def scores_chart(table: pd.DataFrame, y: str) -> go.Figure:
             ("Held-out rows", unseen, HELD_OUT, "circle"),
         )
     ]
-    names = {"ticktext": [style.text(name) for name in table.index]}  # ours, and wanted whole
+    names = [style.text(name) for name in table.index]  # ours, and wanted whole
     return style.figure(
         [gaps.update(showlegend=False, hoverinfo="skip"), *marks],
         x=f"{_MISS}; lower is better",
-        y=y,
-        yaxis=style.name_axis(table.index, range=[len(table) - 0.4, -0.6]) | names,
-        height=max(220, 100 + 20 * len(table)),
+        **style.named_rows(table.index, what=what, ticktext=names),
     )
 
 
@@ -68,7 +65,7 @@ def learning_chart(curve: LearningCurve) -> go.Figure:
     ]
     top = min(max(unseen.max(), seen.max(), best), 2 * max(unseen[-1], best))
     axis = {"range": [0, 1.1 * top or 1.0]}
-    return style.figure(traces, x="Rows to learn from", y=_MISS, yaxis=axis, height=HEIGHT)
+    return style.figure(traces, x="Rows to learn from", y=_MISS, yaxis=axis)
 
 
 def fits_chart(trade: TradeOff, degree: int) -> go.Figure:
@@ -82,7 +79,7 @@ def fits_chart(trade: TradeOff, degree: int) -> go.Figure:
     ]
     spread = np.sqrt(trade.noise)
     axis = {"range": padded(trade.truth.min() - spread, trade.truth.max() + spread, 0.2)}
-    return style.figure(traces, x="x", y="y", yaxis=axis, height=HEIGHT)
+    return style.figure(traces, x="x", y="y", yaxis=axis)
 
 
 def trade_off_chart(trade: TradeOff, degree: int) -> go.Figure:
@@ -109,5 +106,4 @@ def trade_off_chart(trade: TradeOff, degree: int) -> go.Figure:
         y="Mean squared error on new rows",
         yaxis={"range": [0, top]},
         barmode="stack",
-        height=HEIGHT,
     )

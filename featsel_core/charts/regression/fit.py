@@ -9,7 +9,6 @@ from featsel_core.arrays import Floats
 from featsel_core.charts import style
 from featsel_core.charts.curve import MEAN, curve_chart
 from featsel_core.charts.regression.marks import (
-    HEIGHT,
     MODEL,
     TRAINING,
     guide,
@@ -67,7 +66,6 @@ def profile_chart(
         y=model.outcome.title + ("" if profile.alone else ", adjusted"),
         xaxis={"range": padded(grid[0], grid[-1], 0.02)},
         yaxis={"range": padded(y.min(), y.max(), 0.15) if len(y) else None},
-        height=HEIGHT,
     )
 
 
@@ -95,13 +93,12 @@ def coefficient_chart(model: Model) -> go.Figure:
         )
         for name, colour, rows in groups
     ]
+    height = max(170, 100 + 17 * len(top))
     return style.figure(
         marks,
         x=f"Change in {model.outcome.title} for one standard deviation more",
-        y=f"Top {len(top)} of {len(table):,} terms" if len(top) < len(table) else "Term",
+        **style.named_rows(top["name"], len(table), "term", showgrid=True) | {"height": height},
         xaxis={"zeroline": True, "zerolinecolor": style.GUIDE, "rangemode": "tozero"},
-        yaxis=style.name_axis(top["name"], range=[len(top) - 0.4, -0.6], showgrid=True),
-        height=max(170, 100 + 17 * len(top)),
         showlegend="margin" in top,
     )
 
@@ -110,7 +107,7 @@ def tuning_chart(tuned: Model, in_use: float, log: bool) -> go.Figure:
     """The curve of a model that chose its own setting, with its training error if that is known."""
     curve = tuned.curve
     assert curve
-    figure = curve_chart(curve, in_use, log=log).update_layout(height=HEIGHT)
+    figure = curve_chart(curve, in_use, log=log)
     if isinstance(tuned.details, TrainingError):
         figure.update_traces(name="Held-out rows", selector={"name": MEAN})
         figure.add_trace(

@@ -9,7 +9,6 @@ from featsel_core.arrays import Floats
 from featsel_core.charts import style
 
 HELD_OUT, MODEL, TRAINING = style.SERIES[:3]
-HEIGHT = 320
 HOVER = "%{x:.4g}, %{y:.4g}<extra></extra>"
 
 

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from featsel_core.charts import style
 from featsel_core.charts.path import path_chart
-from featsel_core.charts.regression.marks import HEIGHT, line
+from featsel_core.charts.regression.marks import line
 from featsel_core.regression.trace import Trace
 
 _COEFFICIENT = "Standardised coefficient"
@@ -16,9 +16,7 @@ def trace_chart(trace: Trace, setting: str, in_use: float, log: bool) -> go.Figu
     figure = path_chart(
         trace.settings, trace.weights, trace.names, in_use, x=setting, y=_COEFFICIENT, log=log
     )
-    return figure.update_layout(height=HEIGHT, legend=_LEGEND).update_xaxes(
-        dtick=None, tickformat=None
-    )
+    return figure.update_layout(legend=_LEGEND).update_xaxes(dtick=None, tickformat=None)
 
 
 def beside_lasso_chart(stagewise: Trace, lasso: Trace, steps: float) -> go.Figure:
@@ -37,4 +35,4 @@ def beside_lasso_chart(stagewise: Trace, lasso: Trace, steps: float) -> go.Figur
     for term, colour in zip(top, style.SERIES, strict=False):
         dotted = line("Lasso", lasso.lengths, lasso.weights[:, term], colour, width=2, dash="dot")
         figure.add_trace(dotted.update(showlegend=False))
-    return figure.update_layout(height=HEIGHT, legend=_LEGEND)
+    return figure.update_layout(legend=_LEGEND)
