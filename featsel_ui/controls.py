@@ -10,11 +10,9 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from featsel_core.options import Configured, Option
 from featsel_ui import settings
 
 T = TypeVar("T")
-C = TypeVar("C", bound=Configured)
 N = TypeVar("N", int, float)
 
 MOST_ON_A_SLIDER = 100
@@ -60,7 +58,7 @@ def several(
 
 
 def toggle(label: str, key: str, default: bool = False, **widget: Any) -> bool:
-    value = settings.get(key, default, lambda got: isinstance(got, bool))
+    value = settings.get(key, default, settings.is_a(bool))
     st.toggle(label, value, **_bind(key, value, default), **widget)
     return value
 
@@ -77,6 +75,16 @@ def slider(
         step = step or kind(10 ** math.floor(math.log10((high - low) / 50)))
         widget.setdefault("format", "%g")
     st.slider(label, low, high, value, step, **_bind(key, value, default), **widget)
+    return value
+
+
+def number(label: str, key: str, low: N, high: N, **widget: Any) -> N | None:
+    """A box that may be left empty. Whole numbers if `low` is one."""
+    kind = type(low)
+    value = settings.get(key, None, _number_within(low, high, whole=kind is int))
+    value = value if value is None else kind(value)
+    written = None if kind is int else "%g"
+    st.number_input(label, low, high, None, format=written, **_bind(key, value, None), **widget)
     return value
 
 
@@ -107,54 +115,13 @@ def log_stops(low: float, high: float) -> list[float]:
     return [value for value in rounds if low <= value <= high]
 
 
-def tab(key: str, titles: Sequence[str]) -> tuple[str, Any]:
+def tab(key: str, titles: Sequence[str]) -> tuple[str, DeltaGenerator]:
     """Tabs of which only the open one is drawn: gives its title and its container."""
     title = settings.get(key, titles[0], lambda got: got in titles)
-    tabs = st.tabs(titles, default=title, **_bind(key, title, titles[0]))
-    return title, tabs[titles.index(title)]
-
-
-def configured(
-    kind: type[C], key: str, columns: Sequence[str] = (), skip: Collection[str] = ()
-) -> C:
-    """A control for each option of `kind` but `skip`, and the `kind` that they describe."""
-    return kind(
-        **{
-            name: _option(described, f"{key}.{name}", getattr(kind, name), columns)
-            for name, described in kind.options().items()
-            if name not in skip
-        }
-    )
-
-
-def with_settings(
-    kind: type[C],
-    key: str,
-    columns: Sequence[str] = (),
-    *,
-    in_view: Collection[str] = (),
-    skip: Collection[str] = (),
-) -> tuple[C, DeltaGenerator]:
-    """Like `configured`, with all but the options `in_view` folded away under Settings.
-
-    Also gives the place between the two, for the controls that need the result.
-    """
-    options = {name: option for name, option in kind.options().items() if name not in skip}
-    first, between, folded = st.container(), st.container(), st.container()
-    if options.keys() - set(in_view):
-        folded = folded.expander("Settings", icon=":material/tune:", key="options")
-    values = {}
-    for name in sorted(options, key=lambda name: isinstance(getattr(kind, name), bool)):
-        with first if name in in_view else folded:
-            values[name] = _option(options[name], f"{key}.{name}", getattr(kind, name), columns)
-    return kind(**values), between
-
-
-def preset(wanted: Configured, key: str) -> None:
-    """Set the controls of `configured` or `with_settings` so that they describe `wanted`."""
-    settings.forget(f"{key}.")
-    for name in wanted.options():
-        settings.put(f"{key}.{name}", getattr(wanted, name), getattr(type(wanted), name))
+    both = st.container(gap=None)
+    both.tabs(titles, default=title, **_bind(key, title, titles[0]))
+    # Under the tabs and not in them, where each redraw is searched for something to focus.
+    return title, both.container()
 
 
 def next_button(key: str, options: Mapping[str, str], chosen: str) -> None:
@@ -173,28 +140,6 @@ def next_button(key: str, options: Mapping[str, str], chosen: str) -> None:
 
 def back_button(label: str, undo: Callable[[], None]) -> None:
     st.button(label, type="tertiary", icon=":material/undo:", on_click=undo)
-
-
-def _option(option: Option, key: str, default: Any, columns: Sequence[str]) -> Any:
-    label, help = option.label, option.help or None
-    if option.columns:
-        return several(label, key, columns, help=help, placeholder="None")
-    if option.choices is not None:
-        automatic = {None: "Automatic"} if default is None else {}
-        return choice(label, key, {**automatic, **option.choices}, default, help=help)
-    if option.span is None:
-        return toggle(label, key, default, help=help)
-    low, high = option.span if option.whole else map(float, option.span)
-    if default is None:
-        value = settings.get(key, None, _number_within(low, high, option.whole))
-        value = value if value is None else type(low)(value)
-        style = {"help": help, "placeholder": "Automatic", "format": None if option.whole else "%g"}
-        st.number_input(label, low, high, None, **_bind(key, value, None), **style)  # type: ignore[call-overload]
-        return value
-    if option.log:
-        values = [type(low)(value) for value in log_stops(low, high)]
-        return type(low)(stops(label, key, values, default, help=help))
-    return slider(label, key, low, high, type(low)(default), help=help)
 
 
 def _one_of(key: str, options: Any, default: Any) -> tuple[list[Any], Any, dict[str, Any]]:

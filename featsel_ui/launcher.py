@@ -6,9 +6,7 @@ import sys
 from pathlib import Path
 
 from featsel_core.data.limits import FILE_MB
-
-_PACKAGE = Path(__file__).parent
-SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent  # a wheel, or a clone
+from featsel_ui import SITE
 
 
 def main() -> None:

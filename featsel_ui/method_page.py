@@ -9,10 +9,23 @@ from featsel_core.headings import RANKING, Heading
 from featsel_core.registry import METHODS
 from featsel_core.selection import Family, Method, Selection
 from featsel_core.wrappers.search import SearchPath
-from featsel_ui import controls, cuts, jobs, session, settings, shell, show, takeaway, views
+from featsel_ui import (
+    controls,
+    cuts,
+    jobs,
+    options,
+    session,
+    settings,
+    shell,
+    show,
+    takeaway,
+    views,
+)
 
 FIRST = {"filter": "Correlation", "wrapper": "RFE", "embedded": "Lasso"}
 IN_VIEW = ("model", "direction")  # options that change what a method is
+# Options whose work a slider on the page does. Only a link or a settings file sets them.
+ON_A_SLIDER = {"filter": [], "wrapper": ["size"], "embedded": ["penalty"]}
 
 
 def method_page(family: Family, purpose: str) -> None:
@@ -24,7 +37,9 @@ def method_page(family: Family, purpose: str) -> None:
         name = controls.choice("Method", family, titles, FIRST[family])
         kind = METHODS[name]
         st.caption(kind.summary)
-        method, cutting = controls.with_settings(kind, name, data.features, in_view=IN_VIEW)
+        method, cutting = options.with_settings(
+            kind, name, data.features, in_view=IN_VIEW, only_if_set=ON_A_SLIDER[family]
+        )
     with main:
         if result := _run(method, data):
             with cutting:
@@ -32,6 +47,7 @@ def method_page(family: Family, purpose: str) -> None:
                     result = part.function(result, data)
                 result = cuts.cut(result)
             with side:
+                options.offer_all_rows(method, name, result.notices)
                 show.notices(result.notices)
             session.remember(result, data)
             _show(result, data)
@@ -43,7 +59,7 @@ def open_on(method: Method) -> None:
     name = type(method).__name__
     settings.put(method.family, name, FIRST[method.family])
     settings.forget(f"view.{name}")
-    controls.preset(method, name)
+    options.preset(method, name)
     st.switch_page(f"pages/{method.family}.py")
 
 

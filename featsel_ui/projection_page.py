@@ -7,7 +7,7 @@ from featsel_core.charts.projection import loadings_chart, scores_chart, scree_c
 from featsel_core.data.dataset import Dataset
 from featsel_core.models.discriminant import LDA, Discriminants
 from featsel_core.models.projection import PCA, USUAL_SHARE, Components, Projection
-from featsel_ui import controls, jobs, shell, show
+from featsel_ui import controls, jobs, options, shell, show
 
 KINDS: dict[str, type[PCA] | type[LDA]] = {"PCA": PCA, "LDA": LDA}
 MIXES = "Each new axis mixes all the columns. None is dropped: a new row still needs them all."
@@ -22,7 +22,7 @@ def projection_page() -> None:
     with side:
         name = controls.choice("Method", "projection", {n: k.title for n, k in KINDS.items()})
         st.caption(KINDS[name].summary)
-        method, sizing = controls.with_settings(KINDS[name], name)
+        method, sizing = options.with_settings(KINDS[name], name)
     with main:
         seconds = method.seconds(data)
         found = jobs.result(name, method, lambda: method.fit(data), data=data, seconds=seconds)

@@ -45,6 +45,15 @@ def put(key: str, value: Any, default: Any = None) -> None:
         _store().values[key] = value
 
 
+def is_a(kind: type) -> Callable[[Any], bool]:
+    """A check for `get`."""
+    return lambda value: type(value) is kind
+
+
+def holds(key: str) -> bool:
+    return key in _store().values
+
+
 def forget(*prefixes: str) -> None:
     """Return to their defaults the settings whose keys start with one of `prefixes`."""
     for key in [key for key in _store().values if key.startswith(prefixes)]:
@@ -95,10 +104,10 @@ def load(content: bytes) -> str:
 
 
 def _store() -> _Store:
-    if "settings" not in st.session_state:
+    if (store := st.session_state.get("settings")) is None:
         link = {key: _from_text(text) for key, text in st.query_params.to_dict().items()}
-        st.session_state["settings"] = _from_outside(link)
-    return st.session_state["settings"]
+        store = st.session_state["settings"] = _from_outside(link)
+    return store
 
 
 def _from_outside(values: Mapping[str, Any]) -> _Store:

@@ -7,8 +7,9 @@ import streamlit as st
 
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, counted
-from featsel_ui import session, settings, share, show, visit, warm_up
+from featsel_ui import SITE, session, settings, share, show, visit, warm_up
 
+ICON = Path(__file__).with_name("icon.svg")
 PAGES = {
     "upload": ("Upload", "upload_file"),
     "compare": ("Compare", "balance"),
@@ -19,28 +20,33 @@ PAGES = {
     "regression_lab": ("Regression lab", "science"),
     "lessons": ("Lessons", "school"),
 }
+ALIKE = ("filter", "wrapper", "embedded", "projection")  # pages with one layout
 
 _page: ContextVar[str | None] = ContextVar("page", default=None)
 
 
 def run() -> None:
-    st.set_page_config(page_icon=Path(__file__).with_name("icon.svg"), layout="wide")
     pages = [
         st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:")
         for name, (title, icon) in PAGES.items()
     ]
     page = st.navigation(pages, position="top")
-    st.set_page_config(page_title=f"{page.title} · Feature Selection Lab")
-    st.logo(Path(__file__).with_name("icon.svg"))
+    st.set_page_config(f"{page.title} · Feature Selection Lab", ICON, layout="wide")
+    st.logo(ICON)
     visit.begin()
     show.begin()
     if wanted := share.page_of_loaded_settings(PAGES):
         st.switch_page(f"pages/{wanted}.py")
     settings.mirror_to_address()
-    top = st.container()
-    token = _page.set(page.url_path or "upload")
+    top, name = st.empty(), page.url_path or "upload"
+    token = _page.set(name)
     try:
-        page.run()
+        if name in ALIKE:
+            with st.container():
+                _run_as_part_of_the_frame(SITE / f"pages/{name}.py")
+        else:
+            st.empty()  # clears what one of those left here
+            page.run()
     except DataError as refusal:
         show.problem(str(refusal))
     finally:
@@ -50,6 +56,11 @@ def run() -> None:
             show.problem(complaint)
     settings.mirror_to_address()
     warm_up.start()
+
+
+def _run_as_part_of_the_frame(script: Path) -> None:
+    """The browser discards all that `page.run` drew at a change of page; this it only updates."""
+    exec(compile(script.read_bytes(), script, "exec"), {})
 
 
 def ensure() -> None:

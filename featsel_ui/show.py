@@ -1,11 +1,13 @@
 """The parts that pages are made of. Text given to these shows as typed, whoever wrote it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
 
 from featsel_core.export import tables
 from featsel_core.glossary import terms_in
@@ -14,20 +16,31 @@ from featsel_core.messages import Notice
 
 # Streamlit's alerts and headings read Markdown, so a column's name could be a link or an image.
 # Plain text is safe but has one look; these rules give an answer and a problem their own.
+# No rule may end in *: the browser would then restyle the whole page whenever a class changes.
+# On a phone the columns stack, and the last rule lifts the answer above the controls.
 STYLE = """<style>
 [class*="st-key-answer"], [class*="st-key-problem"] { padding: .7rem 1rem; border-radius: .5rem }
 [class*="st-key-answer"] { background: #2f7ed81f }
 [class*="st-key-problem"] { background: #e08a0026 }
-[class*="st-key-lead"] * { font-size: 1.15rem; font-weight: 600 }
-[class*="st-key-aside"] * { font-size: .9rem }
+[class*="st-key-lead"] .stText span,
+[class*="st-key-answer"] > .stElementContainer:first-child .stText span {
+  font-size: 1.15rem; font-weight: 600
+}
+[class*="st-key-aside"] .stText span { font-size: .9rem }
 [class*="st-key-aside"] { opacity: .8 }
+@media (max-width: 640px) {
+  .stColumn:has(> div > div > .st-key-answer-1) {
+    &, & > div, & > div > :has(> .st-key-answer-1) { display: contents }
+    .st-key-answer-1 { order: -1; flex: 100% }
+  }
+}
 </style>"""
 MOST_NOTICES = 3  # more are folded away
 
 
 def begin() -> None:
     """Once a run, before anything is shown."""
-    st.session_state["parts_shown"] = 0
+    st.session_state["parts_shown"] = Counter()
     st.session_state["charts_shown"] = []
     st.session_state["words_shown"] = []
     st.html(STYLE)
@@ -52,7 +65,7 @@ def answer(sentence: str, detail: str = "") -> None:
     """The one plain sentence that answers the page's question, and a smaller one under it."""
     with st.container(key=_key("answer"), gap="xxsmall"):
         terms = _meanings(_noted(f"{sentence} {detail}")) or None
-        st.container(key=_key("lead")).text(sentence, help=None if detail else terms)
+        st.text(sentence, help=None if detail else terms)
         if detail:
             st.text(detail, help=terms)
 
@@ -83,7 +96,7 @@ def notices(items: Iterable[Notice], fold: bool = True) -> None:
 
 
 def chart(figure: Any, alt: str | None = None) -> None:
-    config = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d"]}
+    config = {"modeBarButtonsToRemove": ["zoomIn2d", "zoomOut2d", "autoScale2d"]}
     st.plotly_chart(figure, key=_key("chart"), config=config, alt=alt)
     st.session_state["charts_shown"].append(figure)
     titles = f"{figure.layout.xaxis.title.text} {figure.layout.yaxis.title.text}"
@@ -141,16 +154,16 @@ def downloads(
 
 def how_it_works(markdown: str) -> None:
     """The end of a page: the explanation, and the meaning of each term that was shown above."""
-    _folded("How it works", ":material/school:", markdown)
-    if meanings := _meanings(" ".join(st.session_state["words_shown"])):
-        _folded("What the words mean", ":material/dictionary:", meanings)
+    if (explanation := fold("How it works", "school")).open:
+        explanation.markdown(markdown)
+    meanings = _meanings(" ".join(st.session_state["words_shown"]))
+    if meanings and (glossary := fold("What the words mean", "dictionary")).open:
+        glossary.markdown(meanings)
 
 
-def _folded(title: str, icon: str, markdown: str) -> None:
-    """Sent only while it is open: the browser would typeset the formulas even when it is not."""
-    fold = st.expander(title, icon=icon, key=f"fold.{title}", on_change="rerun")
-    if fold.open:
-        fold.markdown(markdown)
+def fold(title: str, icon: str) -> ExpanderContainer:
+    """An expander to fill only while it is `open`: the browser draws even what is folded away."""
+    return st.expander(title, icon=f":material/{icon}:", key=f"fold.{title}", on_change="rerun")
 
 
 def _noted(text: str) -> str:
@@ -169,5 +182,6 @@ def _with_icon(icon: str, text: str, key: str) -> None:
 
 
 def _key(kind: str) -> str:
-    st.session_state["parts_shown"] += 1
-    return f"{kind}-{st.session_state['parts_shown']}"
+    shown = st.session_state["parts_shown"]
+    shown[kind] += 1
+    return f"{kind}-{shown[kind]}"

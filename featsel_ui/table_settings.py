@@ -30,13 +30,13 @@ def sample() -> str:
 
 
 def file_name() -> str | None:
-    return settings.get("file", None, partial(_is_a, str))
+    return settings.get("file", None, settings.is_a(str))
 
 
 def reading() -> dict[str, Any]:
     """What the visitor has overridden of the reader's assumptions."""
     ways = {
-        name: settings.get(f"read.{name}", None, partial(_is_a, kind))
+        name: settings.get(f"read.{name}", None, settings.is_a(kind))
         for name, kind in _READING.items()
     }
     return {name: way for name, way in ways.items() if way is not None}
@@ -90,7 +90,3 @@ def store_choices(table: Loaded, data: Dataset) -> None:
     usual = _OPTIONS | table.default.options
     for name, default in _OPTIONS.items():
         settings.put(f"data.{name}", data.options.get(name, default), usual[name])
-
-
-def _is_a(kind: type, value: object) -> bool:
-    return type(value) is kind

@@ -75,7 +75,10 @@ def _as_trained() -> dict[str, Any]:
 
 
 def _test_file(kept: list[str], data: Dataset, scoring: Mapping[str, Any]) -> None:
-    with st.expander("Try these columns on a separate test file", icon=":material/fact_check:"):
+    fold = show.fold("Try these columns on a separate test file", "fact_check")
+    if not fold.open and not st.session_state.get("test_file"):
+        return
+    with fold:
         file = st.file_uploader(
             "Rows that took no part in the selection. With the target, they are also scored.",
             key="test_file",

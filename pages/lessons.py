@@ -1,7 +1,7 @@
 import streamlit as st
 
 from featsel_core.lessons import LESSONS
-from featsel_ui import controls, jobs, method_page, session, shell, show
+from featsel_ui import controls, jobs, method_page, options, session, shell, show
 
 shell.ensure()
 shell.heading("Lessons", "Short demonstrations on tables whose truth is known.")
@@ -13,7 +13,7 @@ with side:
     with st.container(gap=None):
         name = controls.choice("Lesson", "lesson", titles, label_visibility="collapsed")
         controls.next_button("lesson", titles, name)
-    lesson = controls.configured(LESSONS[name], name)
+    lesson = options.configured(LESSONS[name], name)
     show.aside(lesson.truth)
     where = lesson.method.family.title() if lesson.method else "Compare"
     replaces = "It takes the place of the table now in use, on every page."

@@ -1,4 +1,4 @@
-from featsel_ui import controls, session, shell, show
+from featsel_ui import controls, options, session, shell, show
 from featsel_ui.lab import check_tab, compare_tab, fit_tab, improve_tab, predict_tab, trade_off_tab
 from featsel_ui.lab.bench import choose_bench
 from featsel_ui.lab.fitted import choose_model, fit
@@ -28,6 +28,10 @@ else:
         regressor, slider_place = choose_model()
     with tab:
         fitted = fit(bench, regressor, slider_place) if bench else None
+        if fitted:
+            with side:
+                key = f"lab.{type(regressor).__name__}"
+                options.offer_all_rows(regressor, key, fitted.tuned.notices)
         if TABS[title] is predict_tab:
             predict_tab.draw(fitted)
         elif TABS[title] is compare_tab and bench:

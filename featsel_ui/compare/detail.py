@@ -1,7 +1,6 @@
 """How the methods fared, for those who want to know."""
 
 import pandas as pd
-import streamlit as st
 
 from featsel_core.charts.comparison import grid_chart, size_chart
 from featsel_core.compare.answer import Comparison
@@ -39,13 +38,7 @@ $$1 - \frac{\frac1p \sum_j s_j^2}{\frac{\bar k}{p}\left(1 - \frac{\bar k}{p}\rig
 
 
 def draw(answer: Comparison) -> None:
-    fold = st.expander(
-        "How the methods compare",
-        icon=":material/balance:",
-        key="methods_detail",
-        on_change="rerun",
-    )
-    if fold.open:
+    if (fold := show.fold("How the methods compare", "balance")).open:
         with fold:
             tabs = {"Scores": _scores, "Score against size": _sizes, "Ranks and picks": _grid}
             title, container = controls.tab("view.Compare", list(tabs))

@@ -12,7 +12,7 @@ from featsel_core.data.samples import SAMPLES
 from featsel_core.messages import counted
 from featsel_core.regression import KnownCurve
 from featsel_core.selection import Selection
-from featsel_ui import controls, jobs, session, show
+from featsel_ui import controls, jobs, options, session, show
 
 T = TypeVar("T")
 
@@ -78,7 +78,7 @@ def curve_controls(key: str, usual: KnownCurve) -> KnownCurve:
         noise = controls.slider("Noise", f"{key}.noise", 0.0, 4.0, usual.noise, 0.1)
         rows = controls.stops("Rows", f"{key}.rows", ROWS, usual.rows)
         with st.popover(":material/casino:", help="Another shape, or another sample"):
-            curve = controls.configured(KnownCurve, key, skip=("noise", "rows"))
+            curve = options.configured(KnownCurve, key, skip=("noise", "rows"))
     return replace(curve, noise=noise, rows=int(rows))
 
 
@@ -90,8 +90,8 @@ def _drawn(curve: KnownCurve) -> Dataset:
 def _retargeted(own: Dataset, target: str) -> Dataset | None:
     def build() -> Dataset:
         of_target = ("task", "log_target", "known")
-        options = {name: value for name, value in own.options.items() if name not in of_target}
-        return Dataset(own.frame, target, task="regression", warn=False, **options)
+        kept = {name: value for name, value in own.options.items() if name not in of_target}
+        return Dataset(own.frame, target, task="regression", warn=False, **kept)
 
     data = jobs.result("Preparing the table", target, build, data=own)
     for question in data.questions if data else ():

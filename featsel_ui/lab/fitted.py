@@ -9,7 +9,7 @@ from featsel_core.regression import MODELS, GradientDescent, Model, RegressionTr
 from featsel_core.regression.curved import Curved
 from featsel_core.regression.judging import Judgement, judge, judging_seconds
 from featsel_core.regression.wording import number
-from featsel_ui import controls, settings, show
+from featsel_ui import controls, options, settings, show
 from featsel_ui.lab.bench import Bench
 
 INSTANT_SECONDS = 0.5
@@ -59,7 +59,7 @@ def choose_model() -> tuple[Regressor, DeltaGenerator]:
         st.caption(kind.summary)
         controls.next_button("lab.model", titles, name)
     automatic = [option for option in [_automatic(kind)] if option]
-    return controls.with_settings(kind, key, in_view=_IN_VIEW.get(name, ()), skip=automatic)
+    return options.with_settings(kind, key, in_view=_IN_VIEW.get(name, ()), skip=automatic)
 
 
 def fit(bench: Bench, regressor: Regressor, place: DeltaGenerator) -> Fitted | None:

@@ -26,7 +26,7 @@ def order(result: Selection, data: Dataset) -> None:
     chart = order_chart(result.details, result.selected)
     show.chart(chart, alt="Which columns the search holds at each size")
     show.aside(
-        "Each stack of tiles is the search's subset of that size. The further left a row "
+        "The bars that cross a size are the search's subset of that size. The further left a bar "
         "reaches, the earlier its column enters, or the later it is dropped."
     )
 
