@@ -16,8 +16,9 @@ from featsel_core.embedded.trees import (
     impurity_measures,
     leaf_option,
 )
-from featsel_core.models.growing import Coded, Limits, grow, steady_leaf
-from featsel_core.models.permutation import ERROR, SQUARED, alongside, fold_shuffles, folds_needed
+from featsel_core.models.coded import Coded
+from featsel_core.models.growing import Limits, grow, steady_leaf
+from featsel_core.models.permutation import alongside, fold_shuffles, folds_needed
 from featsel_core.models.tree import MOST_BINS, Tree
 
 
@@ -52,7 +53,7 @@ columns it uses one. A random forest gives a steadier ranking.
     def fit(self, data: Dataset) -> TreeScores:
         coded, leaf = Coded.of(data, MOST_BINS), self.min_leaf or steady_leaf(len(data.y))
         fit = partial(grow, coded, limits=Limits(self.criterion, self.max_depth, leaf))
-        shuffled = partial(fold_shuffles, data, coded, fit, ERROR if data.classes else SQUARED)
+        shuffled = partial(fold_shuffles, data, coded, fit)
         whole, permutation = alongside(partial(fit, np.arange(len(data.y))), shuffled, data)
         by_feature = partial(whole.by_feature, len(data.names))
         return TreeScores(

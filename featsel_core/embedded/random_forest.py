@@ -13,8 +13,8 @@ from featsel_core.embedded.trees import (
     impurity_measures,
     leaf_option,
 )
+from featsel_core.models.coded import Coded
 from featsel_core.models.forest import Settings, enough_trees, forest_seconds, judge_forest
-from featsel_core.models.growing import Coded
 from featsel_core.options import option
 
 LEAST_TREES = 200

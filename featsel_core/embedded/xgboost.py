@@ -11,7 +11,7 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.embedded.trees import TreeMethod, TreeScores, error_rise
 from featsel_core.messages import DataError, Notice
 from featsel_core.models.boosting import Settings, boost, boosted_shuffles, is_scanned
-from featsel_core.models.growing import Coded
+from featsel_core.models.coded import Coded
 from featsel_core.models.learners import output_count
 from featsel_core.models.permutation import alongside, folds_needed
 from featsel_core.options import option

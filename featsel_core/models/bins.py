@@ -37,7 +37,9 @@ class Bins:
 
     @cached_property
     def categorical(self) -> Mask:
-        return np.isin(np.arange(len(self.starts) - 1), list(self.level_codes))
+        categorical = np.zeros(len(self.starts) - 1, dtype=bool)
+        categorical[list(self.level_codes)] = True
+        return categorical
 
     @cached_property
     def sizes(self) -> Ints:
@@ -46,6 +48,11 @@ class Bins:
         for j, codes in self.level_codes.items():
             sizes[j] = codes.max() + 1
         return sizes
+
+    @property
+    def most_levels(self) -> int:
+        """The largest of the categories' `sizes`."""
+        return int(self.sizes[self.categorical].max(initial=0))
 
     def only(self, columns: Ints) -> "Bins":
         """For those features, in that order. They may repeat."""
@@ -132,13 +139,16 @@ def _count_edges_below(columns: Floats, edges: Floats, starts: Ints) -> Codes:
     codes = np.empty(columns.shape, dtype=np.uint16)
     for j in range(len(columns)):
         own, column, below = edges[starts[j] : starts[j + 1]], columns[j], codes[j]
+        steps = 0
+        while len(own) >> steps:
+            steps += 1
+        padded = np.full(1 << steps, np.inf)
+        for i in range(len(own)):
+            padded[i] = own[i]
         below[:] = 0
-        left = len(own)
-        while left:
-            step = (left + 1) // 2
+        for step in range(steps - 1, -1, -1):
             for i in range(len(column)):
-                below[i] += step * (own[np.uint64(below[i] + step - 1)] < column[i])
-            left -= step
+                below[i] += (padded[np.uint64(below[i] + (1 << step) - 1)] < column[i]) << step
         for i in range(len(column)):
             below[i] = GAP if np.isnan(column[i]) else below[i] + 1
     return codes

@@ -4,7 +4,6 @@ XGBoost works in single precision, which would merge the values of a column far 
 refuses some names and labels. Codes and a standardised target have neither trouble.
 """
 
-import json
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
@@ -16,18 +15,12 @@ from threadpoolctl import ThreadpoolController
 from featsel_core import work
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
-from featsel_core.models import nodes
 from featsel_core.models.bins import GAP, Bins, Codes
-from featsel_core.models.growing import Coded
+from featsel_core.models.booster_trees import as_nodes
+from featsel_core.models.coded import Coded
 from featsel_core.models.nodes import LEAF, Nodes
-from featsel_core.models.permutation import (
-    LOG_LOSS,
-    SQUARED,
-    Shuffles,
-    fold_shuffles,
-    importance_of,
-)
-from featsel_core.models.scoring import LEAST_PROBABILITY, Predictor
+from featsel_core.models.permutation import fold_shuffles, importance_of
+from featsel_core.models.shuffles import Shuffles
 from featsel_core.models.tree import Tree
 
 if TYPE_CHECKING:
@@ -50,19 +43,14 @@ class Boosting:
     data: Dataset
     coded: Coded
     settings: Settings
-    start: Predictor | None  # a model whose predictions the trees correct
     base: Floats  # the margins before any tree; with two classes the first stays at 0
     booster: "xgboost.Booster"
 
-    def predict(self, x: Floats, rounds: int | None = None) -> Floats:
-        """Values or probabilities for rows like `Dataset.x`, from the first `rounds` or all."""
-        codes = _by_row(self.coded.bins.codes(x))
-        margins = _margins(self.coded, self.base, self.start, x)
-        if rounds != 0:
-            added = self.booster.inplace_predict(
-                codes, iteration_range=(0, rounds or 0), predict_type="margin", missing=GAP
-            )
-            margins[:, -self.trees_a_round :] += added.reshape(len(x), self.trees_a_round)
+    def predict(self, x: Floats) -> Floats:
+        """For rows encoded like `Dataset.x`: values, or rows by classes of probabilities."""
+        codes, margins = _by_row(self.coded.bins.codes(x)), np.tile(self.base, (len(x), 1))
+        added = self.booster.inplace_predict(codes, predict_type="margin", missing=GAP)
+        margins[:, -self.trees_a_round :] += added.reshape(len(x), self.trees_a_round)
         return softmax(margins, axis=1) if self.coded.classes else self.coded.in_own_units(margins)
 
     @property
@@ -77,8 +65,7 @@ class Boosting:
     @cached_property
     def nodes(self) -> Nodes:
         """The trees, with the starting margins added to the first one's values."""
-        model = json.loads(self.booster.save_raw("json"))["learner"]["gradient_booster"]["model"]
-        return _as_nodes(model["trees"], self.coded.bins, self.base, self.trees_a_round)
+        return as_nodes(self.booster, self.coded.bins, self.base, self.trees_a_round)
 
     def tree(self, index: int) -> Tree:
         """One tree, whose values are what it adds to the prediction, or to a class's log-odds."""
@@ -106,19 +93,13 @@ class Boosting:
         return np.sum(work.each(summed, batches), axis=0) * self.coded.scale / len(rows)
 
 
-def fit_boosting(
-    data: Dataset, *, start: Predictor | None = None, max_bin: int = 255, **settings: Any
-) -> Boosting:
+def fit_boosting(data: Dataset, *, max_bin: int = 255, **settings: Any) -> Boosting:
     """`settings` are those of Settings: max_depth, rounds, learning_rate and base_score."""
-    return boost(data, Coded.of(data, max_bin), Settings(**settings), start=start)
+    return boost(data, Coded.of(data, max_bin), Settings(**settings))
 
 
 def boost(
-    data: Dataset,
-    coded: Coded,
-    settings: Settings,
-    rows: Ints | slice = slice(None),
-    start: Predictor | None = None,
+    data: Dataset, coded: Coded, settings: Settings, rows: Ints | slice = slice(None)
 ) -> Boosting:
     """Fit on `rows`, or on all of them."""
     import xgboost
@@ -126,7 +107,7 @@ def boost(
     codes, y = coded.codes[:, rows], coded.y[rows]
     threads = min(work.threads(), 1 + codes.size // CELLS_A_THREAD)
     base = _base(coded, y, settings.base_score)
-    margins = _margins(coded, base, start, data.x)[rows]
+    margins = np.tile(base, (len(y), 1))
     parameters: dict[str, Any] = {
         "max_depth": settings.max_depth,
         "eta": settings.learning_rate,
@@ -145,7 +126,7 @@ def boost(
     for index in range(settings.rounds):
         booster.update(matrix, index)
         work.report((index + 1) / settings.rounds)
-    return Boosting(data, coded, settings, start, base, booster)
+    return Boosting(data, coded, settings, base, booster)
 
 
 def is_scanned(data: Dataset) -> bool:
@@ -160,17 +141,7 @@ def boosted_shuffles(data: Dataset, coded: Coded, settings: Settings, fold: int)
     def fit(rows: Ints) -> Nodes:
         return boost(data, coded, settings, rows).nodes
 
-    return fold_shuffles(data, coded, fit, LOG_LOSS if data.classes else SQUARED, fold)
-
-
-def _margins(coded: Coded, base: Floats, start: Predictor | None, x: Floats) -> Floats:
-    """What the trees add to, for each row."""
-    if start is None:
-        return np.tile(base, (len(x), 1))
-    if not coded.classes:
-        return (start.predict(x)[:, None] - coded.centre) / coded.scale
-    logs = np.log(np.maximum(start.predict(x), LEAST_PROBABILITY))
-    return logs - logs[:, :1]
+    return fold_shuffles(data, coded, fit, fold, margins=True)
 
 
 def _base(coded: Coded, y: Floats, base_score: float | None) -> Floats:
@@ -208,42 +179,9 @@ def _open_mp() -> ThreadpoolController:
 
 
 def _by_row(codes: Codes) -> Any:
-    return np.ascontiguousarray(codes.T, dtype=np.float32)
+    return np.ascontiguousarray(codes.T)
 
 
 def _reading(bins: Bins) -> dict[str, Any]:
     kinds = np.where(bins.categorical, "c", "q").tolist() if bins.level_codes else None
     return {"missing": GAP, "feature_types": kinds, "enable_categorical": True}
-
-
-def _as_nodes(trees: list[dict[str, Any]], bins: Bins, base: Floats, trees_a_round: int) -> Nodes:
-    """From XGBoost's JSON, where a code goes left if it is below the condition or not listed."""
-
-    def joined(key: str) -> Any:
-        return np.array([item for tree in trees for item in tree[key]])
-
-    counts = np.array([len(tree["left_children"]) for tree in trees])
-    roots, owner = np.cumsum(counts) - counts, np.repeat(np.arange(len(trees)), counts)
-    left, condition, gaps_left = map(joined, ("left_children", "split_conditions", "default_left"))
-    leaf = left < 0
-    feature = np.where(leaf, LEAF, joined("split_indices"))
-    kind = np.where(gaps_left, nodes.GAPS_LEFT, nodes.GAPS_RIGHT)
-    cut = np.ceil(condition.clip(1, 2**16)) - 1
-    sets, used_bytes = [np.zeros(0, dtype=np.uint8)], 0
-    for root, tree in zip(roots, trees, strict=True):
-        listing = (tree[f"categories_{part}"] for part in ("nodes", "segments", "sizes"))
-        for node, first, size in zip(*listing, strict=True):
-            goes_left = np.ones(bins.sizes[feature[root + node]], dtype=bool)
-            goes_left[tree["categories"][first : first + size]] = False
-            goes_left[GAP] = gaps_left[root + node]
-            kind[root + node], cut[root + node] = nodes.LEVELS, used_bytes
-            sets.append(np.packbits(goes_left, bitorder="little"))
-            used_bytes += len(sets[-1])
-    value = np.zeros((len(left), len(base)))
-    value[np.arange(len(left)), owner % trees_a_round - trees_a_round] = np.where(
-        leaf, condition, 0
-    )
-    value[: counts[0]] += base
-    tests = np.column_stack([feature, left + roots[owner], kind, cut]).astype(np.int32)
-    gain = np.where(leaf, 0.0, joined("loss_changes"))
-    return Nodes(roots, tests, np.concatenate(sets), value, joined("sum_hessian"), gain)

@@ -32,7 +32,7 @@ def bootstrap(unit: Ints, seeds: Ints) -> Draws:
     return draws
 
 
-@inlined
+@kernel
 def shuffled(chosen: Mask, seeds: Ints, tree: int) -> Ints:
     """The chosen rows in random order."""
     rows, count = np.empty(len(chosen), dtype=np.int64), 0

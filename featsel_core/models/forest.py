@@ -12,11 +12,19 @@ import numpy as np
 from featsel_core import work
 from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.dataset import Dataset
+from featsel_core.models.coded import Coded
 from featsel_core.models.draws import bootstrap
-from featsel_core.models.growing import Coded, Limits, grow_many
+from featsel_core.models.growing import Limits, grow_many
 from featsel_core.models.nodes import Nodes
-from featsel_core.models.permutation import Importance, Shuffles, importance_of, related
+from featsel_core.models.permutation import (
+    MOST_BLOCKS,
+    Importance,
+    importance_of,
+    related,
+    shuffles_for,
+)
 from featsel_core.models.scoring import guess
+from featsel_core.models.shuffles import Shuffles
 
 MOST_IN_A_GROVE = 25  # trees
 ROWS_IN_A_GROVE = 20_000  # over all its trees, which bounds the memory of one being grown
@@ -64,7 +72,7 @@ class Forest:
         """Permutation importance, from a second forest where out-of-bag rows would not do."""
         if not out_of_bag(self.data):
             return judge_forest(self.data, self.coded, self.settings).permutation.mean
-        shuffles = Shuffles(self.data, self.coded)
+        shuffles = shuffles_for(self.data, self.coded)
         work.each(lambda grove: shuffles.add_each(*grove), self.groves)
         return importance_of([shuffles]).mean
 
@@ -85,16 +93,24 @@ class Verdict:
     predictions: Floats | None  # for each row, by the trees that never saw it
 
 
-def judge_forest(data: Dataset, coded: Coded, settings: Settings, predict: bool = False) -> Verdict:
+def judge_forest(
+    data: Dataset,
+    coded: Coded,
+    settings: Settings,
+    *,
+    predict: bool = False,
+    blocks: int = MOST_BLOCKS,
+) -> Verdict:
     """Grow a forest on the features of `coded`, and let each grove go once it is judged.
 
     If the plan has groups, time or given folds, each tree draws from one fold's training rows, and
-    its unseen rows are that fold's held-out ones.
+    its unseen rows are that fold's held-out ones. Standard errors come from that many `blocks` of
+    rows, each of which costs memory for every feature.
     """
     features, rows = coded.codes.shape
 
     def judge(share: Sequence[Planting]) -> tuple[Shuffles, Floats, Floats, Ints]:
-        shuffles, uses = Shuffles(data, coded), np.zeros((2, features))
+        shuffles, uses = shuffles_for(data, coded, blocks=blocks), np.zeros((2, features))
         total, votes = np.zeros((rows, max(coded.classes, 1))), np.zeros(rows, dtype=np.int64)
 
         def add(plant: Planting) -> None:

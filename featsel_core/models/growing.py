@@ -1,58 +1,29 @@
 """Growing classification and regression trees on codes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from featsel_core.arrays import Floats, Ints
-from featsel_core.data.dataset import Dataset
+from featsel_core.arrays import Ints
 from featsel_core.kernel import kernel
-from featsel_core.models.bins import Bins, Codes, fit_bins
+from featsel_core.models.bins import Codes
+from featsel_core.models.coded import Coded
 from featsel_core.models.draws import Draws
 from featsel_core.models.inlining import inlined
 from featsel_core.models.nodes import (
-    CUT,
-    FEATURE,
-    KIND,
     LEAF,
     LEFT,
     LEVELS,
-    Bits,
     Nodes,
     Tests,
+    Unsigned,
     child,
 )
-from featsel_core.models.splitting import Rows, Scratch, Task, add_up, best_split
+from featsel_core.models.splitting import Scratch, Task, add_up, best_split
 from featsel_core.work import report
 
 _CODES_AT_ONCE = 10_000_000  # read between two reports of progress
-
-
-@dataclass(frozen=True, eq=False)
-class Coded:
-    """A Dataset as trees see it: codes, and class positions or a standardised target."""
-
-    bins: Bins
-    codes: Codes
-    y: Floats
-    classes: int  # 0 for regression
-    centre: float
-    scale: float
-
-    @classmethod
-    def of(cls, data: Dataset, most_bins: int = 255) -> "Coded":
-        bins = fit_bins(data, most_bins)
-        centre, scale = (0.0, 1.0) if data.classes else (data.y.mean(), data.y.std() or 1.0)
-        y = (data.y - centre) / scale
-        return cls(bins, bins.codes(data.x), y, len(data.classes), centre, scale)
-
-    def only(self, columns: Ints) -> "Coded":
-        return replace(self, bins=self.bins.only(columns), codes=self.codes[columns])
-
-    def in_own_units(self, outputs: Floats) -> Floats:
-        """Rows by outputs as a Predictor gives them."""
-        return outputs if self.classes else self.centre + self.scale * outputs[:, 0]
 
 
 def steady_leaf(rows: int) -> int:
@@ -89,30 +60,26 @@ def grow_many(coded: Coded, draws: Draws, seeds: Ints, limits: Limits) -> Nodes:
         min_leaf=limits.min_leaf,
         tried=limits.tried or len(coded.codes),
     )
-    scratch = Scratch.of(task)
+    scratch = Scratch.of(task, coded.bins.most_levels)
     growth = _Growth.of(task, draws, len(scratch.left_levels))
     while not _grow(task, draws, seeds, growth, scratch):
         report(0.0)
-    _, _, count, used_bytes = growth.reached
-    value, cover, gain = (part[:count].copy() for part in (growth.value, growth.cover, growth.gain))
-    if as_number:
-        value, gain = np.hstack([1 - value, value]), 2 * gain
-    tests, bits = growth.tests[:count].copy(), growth.bits[:used_bytes].copy()
-    return Nodes(growth.roots, tests, bits, value, cover, gain)
+    (_, _, count, used_bytes), trees = growth.reached, growth.trees
+    value, gain = trees.value[:count], trees.gain[:count]
+    value, gain = (
+        (np.hstack([1 - value, value]), 2 * gain) if as_number else (value.copy(), gain.copy())
+    )
+    tests, bits = trees.tests[:count].copy(), trees.bits[:used_bytes].copy()
+    return Nodes(trees.roots, tests, bits, value, trees.cover[:count].copy(), gain)
 
 
 class _Growth(NamedTuple):
     """Trees under way, with room for the largest that they could become."""
 
-    rows: Rows  # the present tree's, rearranged so that each node's are adjacent
+    rows: Unsigned  # the present tree's, rearranged so that each node's are adjacent
     waiting: Ints  # a stack of nodes, each with its start and end in `rows` and its depth
     reached: Ints  # the trees begun, the nodes waiting, the nodes made and the bytes of `bits` used
-    roots: Ints
-    tests: Tests
-    bits: Bits
-    value: Floats
-    cover: Floats
-    gain: Floats
+    trees: Nodes
 
     @classmethod
     def of(cls, task: Task, draws: Draws, set_bytes: int) -> "_Growth":
@@ -121,19 +88,22 @@ class _Growth(NamedTuple):
             rows=np.empty(len(task.y), np.uint32),
             waiting=np.empty((min(leaves, task.max_depth) + 1, 4), np.int64),
             reached=np.zeros(4, np.int64),
-            roots=np.empty(len(draws), np.int64),
-            tests=np.empty((2 * leaves, 4), np.int32),
-            bits=np.empty(leaves * set_bytes, np.uint8),
-            value=np.empty((2 * leaves, max(task.classes, 1))),
-            cover=np.empty(2 * leaves),
-            gain=np.empty(2 * leaves),
+            trees=Nodes(
+                roots=np.empty(len(draws), np.int64),
+                tests=np.empty((2 * leaves, 4), np.int32),
+                bits=np.empty(leaves * set_bytes, np.uint8),
+                value=np.empty((2 * leaves, max(task.classes, 1))),
+                cover=np.empty(2 * leaves),
+                gain=np.empty(2 * leaves),
+            ),
         )
 
 
 @kernel
 def _grow(task: Task, draws: Draws, seeds: Ints, growth: _Growth, scratch: Scratch) -> bool:
     """Settle some more nodes, depth first. Returns whether all the trees are done."""
-    rows, waiting, reached, roots, tests, bits, value, cover, gain = growth
+    rows, waiting, reached, trees = growth
+    roots, tests, bits, value, cover, gain = trees
     begun, height, count, used_bytes = reached[0], reached[1], reached[2], reached[3]
     total, read = scratch.total, 0
     while (height or begun < len(roots)) and read < _CODES_AT_ONCE:
@@ -142,13 +112,8 @@ def _grow(task: Task, draws: Draws, seeds: Ints, growth: _Growth, scratch: Scrat
             for j in range(len(scratch.candidates)):
                 scratch.candidates[j] = j
             roots[begun], begun, height, count = count, begun + 1, 1, count + 1
-        height -= 1
-        node, start, end, depth = (
-            waiting[height, 0],
-            waiting[height, 1],
-            waiting[height, 2],
-            waiting[height, 3],
-        )
+        height, top = height - 1, waiting[height - 1]
+        node, start, end, depth = top[0], top[1], top[2], top[3]
         own, read = rows[start:end], read + (end - start) * task.tried
         impurity = add_up(task, own, draws[begun - 1], scratch)
         for k in range(len(total) - 1):
@@ -167,9 +132,7 @@ def _grow(task: Task, draws: Draws, seeds: Ints, growth: _Growth, scratch: Scrat
             for byte in scratch.left_levels:
                 bits[used_bytes], used_bytes = byte, used_bytes + 1
         _put(tests, node, (split.feature, count, split.kind, cut))
-        middle = start + _partition(
-            own, task.codes[split.feature], tests, bits, node, scratch.slots
-        )
+        middle = start + _partition(own, task.codes[split.feature], trees, node, scratch.slots)
         _put(waiting, height, (count + 1, middle, end, depth + 1))
         _put(waiting, height + 1, (count, start, middle, depth + 1))
         height, count = height + 2, count + 2
@@ -183,7 +146,7 @@ def _put(table: Tests | Ints, row: int, four: tuple[int, int, int, int]) -> None
 
 
 @inlined
-def _list_drawn(draws: Draws, rows: Rows) -> int:
+def _list_drawn(draws: Draws, rows: Unsigned) -> int:
     """Put first in `rows` those that were drawn, and count them."""
     count = 0
     for row in range(len(draws)):
@@ -192,12 +155,12 @@ def _list_drawn(draws: Draws, rows: Rows) -> int:
 
 
 @inlined
-def _partition(rows: Rows, column: Codes, tests: Tests, bits: Bits, node: int, spare: Rows) -> int:
+def _partition(rows: Unsigned, column: Codes, trees: Nodes, node: int, spare: Unsigned) -> int:
     """Put first the rows that go left, and count them. Each side stays in memory order."""
     going, waiting = 0, 0
     for i in range(len(rows)):
         row = rows[i]
-        right = child(tests, bits, node, column[row]) - tests[node, LEFT]
+        right = child(trees, node, column[row]) - trees.tests[node, LEFT]
         rows[going], spare[waiting] = row, row
         going, waiting = going + 1 - right, waiting + right
     for i in range(waiting):

@@ -11,9 +11,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def inlined(function: F) -> F:
-    """Compile `function` into the kernels that call it.
+    """Compile `function` into the kernels that call it. It may neither make nor return an array.
 
-    A call between kernels counts references to every array passed, which can cost more than the
-    work itself.
+    Numba then counts no references to the arrays passed, which can cost more than the work itself.
     """
-    return cast(F, numba.njit(forceinline=True, fastmath=_FAST_SUMS, error_model="numpy")(function))
+    options: dict[str, Any] = {"fastmath": _FAST_SUMS, "error_model": "numpy"}
+    return cast(F, numba.njit(forceinline=True, _nrt=False, **options)(function))

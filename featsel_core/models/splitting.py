@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 
 from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.models.bins import GAP, Codes
-from featsel_core.models.draws import below
+from featsel_core.models.draws import Draws, below
 from featsel_core.models.inlining import inlined
-from featsel_core.models.nodes import GAPS_LEFT, GAPS_RIGHT, LEAF, LEVELS, Bits
+from featsel_core.models.nodes import GAPS_LEFT, GAPS_RIGHT, LEAF, LEVELS, Bits, Unsigned
 
-Rows: TypeAlias = NDArray[np.uint32]  # unsigned, which spares a check for negative positions
 Pairs: TypeAlias = NDArray[np.complex128]  # a weight and an amount, which add up in one step
 
 TIE = 1e-9  # gains closer than this share of the impurity differ only by rounding
@@ -46,13 +45,12 @@ class Scratch(NamedTuple):
     order: Ints  # the codes present, in the order being tried
     left_levels: Bits  # of the best split, if it is of a category
     pairs: Pairs  # for each of the node's rows
-    slots: Rows  # where each adds its amount
-    candidates: Rows  # the features, shuffled as far as they are drawn
+    slots: Unsigned  # where each adds its amount
+    candidates: Unsigned  # the features, shuffled as far as they are drawn
 
     @classmethod
-    def of(cls, task: Task) -> "Scratch":
+    def of(cls, task: Task, levels: int) -> "Scratch":
         codes, width = task.sizes.max(initial=1), 1 + max(task.classes, 1)
-        levels = task.sizes[task.categorical].max(initial=0)
         return cls(
             total=np.empty(width),
             left=np.empty(width),
@@ -76,7 +74,7 @@ class Split(NamedTuple):
 
 
 @inlined
-def add_up(task: Task, rows: Rows, draws: NDArray[np.int32], scratch: Scratch) -> float:
+def add_up(task: Task, rows: Unsigned, draws: Draws, scratch: Scratch) -> float:
     """Fill in the node's total and its rows' amounts. Gives its impurity: exactly 0 if it is pure.
 
     A numeric target is measured from the first row's, which keeps the sums small.
@@ -107,7 +105,7 @@ def add_up(task: Task, rows: Rows, draws: NDArray[np.int32], scratch: Scratch) -
 
 @inlined
 def best_split(
-    task: Task, rows: Rows, impurity: float, scratch: Scratch, seeds: Ints, tree: int
+    task: Task, rows: Unsigned, impurity: float, scratch: Scratch, seeds: Ints, tree: int
 ) -> Split:
     """Among the first `task.tried` features drawn that vary here; on LEAF if none can be cut."""
     candidates, features = scratch.candidates, len(scratch.candidates)
@@ -127,7 +125,7 @@ def best_split(
 
 @inlined
 def _try_number(
-    task: Task, j: int, rows: Rows, impurity: float, scratch: Scratch, best: Split
+    task: Task, j: int, rows: Unsigned, impurity: float, scratch: Scratch, best: Split
 ) -> tuple[Split, bool]:
     """`_try_any` for a number and one output, where forests spend their time, in a single sweep."""
     column, sums, present = task.codes[j], scratch.pair_sums, scratch.present
@@ -171,7 +169,7 @@ def _try_number(
 
 @inlined
 def _try_any(
-    task: Task, j: int, rows: Rows, impurity: float, scratch: Scratch, best: Split
+    task: Task, j: int, rows: Unsigned, impurity: float, scratch: Scratch, best: Split
 ) -> tuple[Split, bool]:
     """The better of `best` and the best split of feature `j`, and whether that varies here."""
     total, sums, order = scratch.total, scratch.sums, scratch.order
@@ -223,7 +221,7 @@ def _write_set(bits: Bits, order: Ints, size: int, going: int, absent_left: bool
 
 
 @inlined
-def _tally(column: Codes, codes: int, rows: Rows, scratch: Scratch) -> int:
+def _tally(column: Codes, codes: int, rows: Unsigned, scratch: Scratch) -> int:
     """Fill in the sums by code, list the codes present in rising order, and count them."""
     sums, present, size = scratch.sums, scratch.present, 0
     for i in range(len(rows)):

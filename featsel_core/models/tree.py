@@ -10,7 +10,8 @@ from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.dataset import Dataset
 from featsel_core.models import nodes
 from featsel_core.models.bins import GAP, Bins
-from featsel_core.models.growing import Coded, Limits, grow
+from featsel_core.models.coded import Coded
+from featsel_core.models.growing import Limits, grow
 from featsel_core.models.nodes import LEAF, Nodes
 
 MOST_BINS = 4095  # a lone tree can afford finer cuts than a forest's

@@ -10,8 +10,9 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.data.sampling import sampled
 from featsel_core.messages import Notice, counted, listed
 from featsel_core.models.bins import Codes
+from featsel_core.models.coded import Coded
 from featsel_core.models.forest import Settings, enough_trees, forest_seconds, judge_forest
-from featsel_core.models.growing import Coded, steady_leaf
+from featsel_core.models.growing import steady_leaf
 from featsel_core.models.permutation import related
 from featsel_core.options import option
 from featsel_core.selection import Ranking
@@ -139,7 +140,7 @@ the same rows, so the luckiest of many noise columns is sometimes confirmed too.
         both = coded.only(np.concatenate([playing, shadows]))
         _shuffle(both.codes[len(playing) :], related(data), data.rng("shadows", seed))
         settings = Settings(self._trees(data), min_leaf=steady_leaf(len(data.y)), seed=seed)
-        return judge_forest(data, both, settings).permutation.mean
+        return judge_forest(data, both, settings, blocks=1).permutation.mean
 
     def seconds(self, data: Dataset) -> float:
         features = len(data.names) + max(len(data.names), LEAST_SHADOWS)

@@ -6,6 +6,7 @@ import numpy as np
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
+from featsel_core.models.coded import Coded
 from featsel_core.models.curve import Curve
 from featsel_core.models.forest import (
     Settings,
@@ -14,7 +15,7 @@ from featsel_core.models.forest import (
     judge_forest,
     out_of_bag,
 )
-from featsel_core.models.growing import Coded, steady_leaf
+from featsel_core.models.growing import steady_leaf
 from featsel_core.models.learners import rows_for_search
 from featsel_core.models.scoring import guess
 from featsel_core.options import option

@@ -13,10 +13,12 @@ from featsel_core import work
 from featsel_core.data import blocks
 from featsel_core.models import boosting, permutation
 from featsel_core.models.boosting import fit_boosting
+from featsel_core.models.coded import Coded
 from featsel_core.models.forest import Settings, fit_forest, judge_forest
-from featsel_core.models.growing import Coded, Limits, grow
+from featsel_core.models.growing import Limits, grow
 from featsel_core.models.nodes import FEATURE, LEAF
 from featsel_core.models.scoring import row_losses
+from featsel_core.models.shuffles import Shuffles
 
 
 def halves(classes, **shape):
@@ -63,7 +65,7 @@ def test_under_a_time_plan_trees_are_judged_on_later_rows_alone(monkeypatch):
     frame = table(300, 4).assign(day=np.arange(300))
     data = fs.Dataset(frame, "y", time="day")
     judged = []
-    monkeypatch.setattr(permutation.Shuffles, "add_each", lambda _, *grove: judged.append(grove))
+    monkeypatch.setattr(Shuffles, "add_each", lambda _, *grove: judged.append(grove))
     judge_forest(data, Coded.of(data), Settings(trees=5))
     [(trees, unseen, _)] = judged
     for root, rows, (past, later) in zip(trees.roots, unseen, data.plan.splits, strict=True):
@@ -108,26 +110,10 @@ def test_boosted_trees_convert_to_plain_ones(classes):
     assert model.predict(x) == pytest.approx(expected, abs=1e-5)
 
 
-@pytest.mark.parametrize("classes", [0, 2, 3])
-def test_boosting_can_start_from_another_model_and_stop_early(classes):
-    train, test = halves(classes)
-    forest = fit_forest(train, trees=10, min_leaf=40)
-    model = fit_boosting(train, start=forest, rounds=10, max_depth=2)
-    assert model.predict(test.x, rounds=0) == pytest.approx(forest.predict(test.x))
-    shorter = fit_boosting(train, start=forest, rounds=4, max_depth=2)
-    assert model.predict(test.x, rounds=4) == pytest.approx(shorter.predict(test.x))
-    before, after = (row_losses(test.y, m.predict(test.x)).mean() for m in (forest, model))
-    assert after < before
-
-
-@pytest.mark.parametrize(
-    ("classes", "loss"),
-    [(0, permutation.SQUARED), (3, permutation.ERROR), (3, permutation.LOG_LOSS)],
-)
-def test_walking_again_from_the_fork_equals_predicting_every_row_again(classes, loss):
+@pytest.mark.parametrize(("classes", "one_tree"), [(0, False), (0, True), (3, True), (3, False)])
+def test_walking_again_from_the_fork_equals_predicting_every_row_again(classes, one_tree):
     data = fs.Dataset(table(2300, 6, classes, categories=0.4, gaps=0.1), "y")
     coded, unseen = Coded.of(data), np.random.default_rng(0).permutation(2300)[:2100]
-    one_tree = loss == permutation.ERROR
     trees = (
         fit_forest(data, trees=1).groves[0].trees
         if one_tree
@@ -140,7 +126,7 @@ def test_walking_again_from_the_fork_equals_predicting_every_row_again(classes, 
             return np.mean((data.y[unseen] - coded.in_own_units(total)) ** 2)
         return -np.mean((total if one_tree else log_softmax(total, axis=1))[rows, data.y[unseen]])
 
-    shuffles = permutation.Shuffles(data, coded, loss, repeats=2)
+    shuffles = permutation.shuffles_for(data, coded, repeats=2, margins=not one_tree)
     shuffles.add(trees, unseen)
     codes, expected = np.ascontiguousarray(coded.codes[:, unseen]), np.zeros(6)
     for (j, _), shift in np.ndenumerate(shuffles.shifts):

@@ -11,7 +11,8 @@ import featsel_core as fs
 from benchmarks.tables import table
 from featsel_core.data.samples import SAMPLES
 from featsel_core.models.bins import GAP, fit_bins
-from featsel_core.models.growing import Coded, Limits, grow
+from featsel_core.models.coded import Coded
+from featsel_core.models.growing import Limits, grow
 from featsel_core.models.nodes import LEAF
 from featsel_core.models.tree import MOST_BINS, Tree, fit_tree
 
