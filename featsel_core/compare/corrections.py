@@ -18,7 +18,7 @@ from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.dataset import Dataset
 from featsel_core.kernel import kernel
 from featsel_core.models.bins import GAP
-from featsel_core.models.growing import Coded
+from featsel_core.models.coded import Coded
 from featsel_core.models.scoring import LEAST_PROBABILITY, Predictor
 
 Cells: TypeAlias = NDArray[np.uint8]  # codes, rows by features
