@@ -1,22 +1,20 @@
 """Least squares by QR, which keeps the digits that a Gram matrix would lose."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 from scipy.linalg import solve_triangular
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.folds import FoldPlan
+from featsel_core.models.moments import Expand, as_they_are
 from featsel_core.work import parallel, report, stage
 
 TOLERANCE = 1e-7  # a term depends on earlier ones if they leave less than this share of its length
 _LANES = 4  # fixed, so that the rounding does not depend on the number of cores
 _CELLS_AT_ONCE = 100_000  # few enough to stay in the cache
-
-Expand: TypeAlias = Callable[[Floats], Floats]  # from some rows of x to their terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +72,7 @@ def triangle(x: Floats, y: Floats, expand: Expand) -> Floats:
     return _upper(np.vstack(parallel(of_lane, np.array_split(starts, _LANES))))
 
 
-def solve(x: Floats, y: Floats, expand: Expand = np.asarray) -> Solution:
+def solve(x: Floats, y: Floats, expand: Expand = as_they_are) -> Solution:
     """Minimise ‖y − b₀ − expand(x) b‖². The terms should be centred."""
     return _solved(triangle(x, y - y.mean(), expand), len(y), y.mean())
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.design import design_matrix
+from featsel_core.data.design import design_of
 from featsel_core.models.curve import Curve
 from featsel_core.models.learners import term_count
 from featsel_core.models.path import SQUARED_ERROR, held_out_error
@@ -37,8 +37,8 @@ takes the number with the lowest held-out error.
     components: int | None = option(None, "Components", span=(0, 50), limits=(0, 100_000))
 
     def learn(self, data: Dataset) -> Model:
-        design, z = design_matrix(data)
-        axes = RidgeFolds.of(z, data.y, data.plan)
+        design = design_of(data)
+        axes = RidgeFolds.of(data.x, data.y, data.plan, design.matrix)
         most = len(axes.total.squares)
         asked = min(self.components or 0, most)
         counts = np.union1d(np.linspace(0, most, MOST_TRIED).round().astype(np.int64), [asked])

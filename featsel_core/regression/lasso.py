@@ -1,11 +1,11 @@
 """The lasso."""
 
 from dataclasses import dataclass
+from functools import partial
 
-from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.folds import FoldPlan
 from featsel_core.models.lasso import lasso_path
+from featsel_core.models.moments import Expand
 from featsel_core.models.path import Path, reaching
 from featsel_core.regression.penalised import Penalised, penalty_option
 
@@ -26,11 +26,10 @@ category is a term of its own here; the Embedded page keeps or drops a category 
 
     penalty: float | None = penalty_option(1e-100)
 
-    def path(self, terms: Floats, y: Floats, plan: FoldPlan) -> Path:
-        path = lasso_path(terms, y, plan)
-        if self.penalty is None:
-            return path
-        return lasso_path(terms, y, plan, reaching(path.penalties, self.penalty))
+    def path(self, data: Dataset, expand: Expand) -> Path:
+        follow = partial(lasso_path, data.x, data.y, data.plan, expand=expand)
+        path = follow()
+        return path if self.penalty is None else follow(reaching(path.penalties, self.penalty))
 
     def seconds(self, data: Dataset) -> float:
         return 2 * super().seconds(data)

@@ -8,11 +8,11 @@ import numpy as np
 
 from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.design import design_of
-from featsel_core.data.folds import FoldPlan
+from featsel_core.data.design import Design, design_of
+from featsel_core.models.moments import Expand
 from featsel_core.models.path import Path
 from featsel_core.options import option
-from featsel_core.regression.bases import expanded, products
+from featsel_core.regression.bases import Basis, expanded, products
 from featsel_core.regression.least_squares import (
     degree_option,
     interactions_option,
@@ -39,21 +39,21 @@ class Penalised(Regressor):
     interactions: bool = interactions_option()
 
     @abstractmethod
-    def path(self, terms: Floats, y: Floats, plan: FoldPlan) -> Path:
+    def path(self, data: Dataset, expand: Expand) -> Path:
         """Over a range of penalties that includes `self.penalty`, if that is set."""
 
     def learn(self, data: Dataset) -> Model:
         design = design_of(data)
-        bases, plain = products(design, data.x, self.degree, self.interactions), len(design.owner)
-        terms = expanded(design, bases, data.x)
-        added = terms[:, plain:]
-        mean = np.append(np.zeros(plain), added.mean(axis=0))
-        scale = np.append(np.ones(plain), added.std(axis=0))
-        scale[scale < 1e-10] = 1.0
-        added -= mean[plain:]
-        added /= scale[plain:]
+        bases = products(design, data.x, self.degree, self.interactions)
+        mean, scale = _spread(design, bases, data.x)
 
-        path = self.path(terms, data.y, data.plan)
+        def standardised(x: Floats) -> Floats:
+            terms, added = expanded(design, bases, x), slice(len(design.owner), None)
+            terms[:, added] -= mean[added]
+            terms[:, added] /= scale[added]
+            return terms
+
+        path = self.path(data, standardised)
         at = path.curve.best
         if self.penalty is not None:
             at = int(np.argmin(np.abs(path.penalties - self.penalty)))
@@ -66,3 +66,15 @@ class Penalised(Regressor):
     def seconds(self, data: Dataset) -> float:
         terms = polynomial_terms(data, self.degree, self.interactions)
         return 0.01 + solving_seconds(len(data.y), terms) + 1e-9 * min(terms, len(data.y)) ** 3
+
+
+def _spread(design: Design, bases: tuple[Basis, ...], x: Floats) -> tuple[Floats, Floats]:
+    """Each term's mean and standard deviation, which are 0 and 1 for the design's own."""
+    plain = len(design.owner)
+    mean, scale = np.zeros(plain + len(bases)), np.ones(plain + len(bases))
+    if bases:
+        z = design.matrix(x)
+        for term, basis in enumerate(bases, plain):
+            values = basis.values(z)
+            mean[term], scale[term] = values.mean(), values.std()
+    return mean, np.where(scale < 1e-10, 1.0, scale)

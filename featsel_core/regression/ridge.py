@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from featsel_core.arrays import Floats
-from featsel_core.data.folds import FoldPlan
+from featsel_core.data.dataset import Dataset
+from featsel_core.models.moments import Expand
 from featsel_core.models.path import Path
 from featsel_core.models.ridge import RidgeFolds
 from featsel_core.regression.penalised import Penalised
@@ -26,7 +26,7 @@ a little bias for less variance, but none reaches zero. Left to itself it takes 
 the lowest held-out error. Shrunken coefficients have no honest p-values.
 """
 
-    def path(self, terms: Floats, y: Floats, plan: FoldPlan) -> Path:
-        ridge = RidgeFolds.of(terms, y, plan)
+    def path(self, data: Dataset, expand: Expand) -> Path:
+        ridge = RidgeFolds.of(data.x, data.y, data.plan, expand)
         own = [] if self.penalty is None else [self.penalty]
         return ridge.path(np.union1d(ridge.penalties(), own)[::-1])
