@@ -151,9 +151,9 @@ def _quantiles(
 ) -> Iterator[tuple[int, Floats]]:
     """Each number's distinct quantiles, `spare` fewer at least than it has distinct values."""
     distinct = _distinct(design, x, len(shares) + spare)
-    for term in np.flatnonzero(distinct > 2):
+    for term in np.flatnonzero(distinct > 2).tolist():
         places = np.unique(np.quantile(_values(design, x, term), shares, method="inverted_cdf"))
-        yield int(term), places[: distinct[term] - spare]
+        yield term, places[: distinct[term] - spare]
 
 
 def _distinct(design: Design, x: Floats, enough: int) -> Ints:
@@ -162,7 +162,7 @@ def _distinct(design: Design, x: Floats, enough: int) -> Ints:
     counts = 1 + np.count_nonzero(early[1:] != early[:-1], axis=0)
     numbers = design.holds == VALUE
     if len(x) > len(early):
-        for term in np.flatnonzero(numbers & (counts < enough)):
+        for term in np.flatnonzero(numbers & (counts < enough)).tolist():
             counts[term] = len(np.unique(_values(design, x, term)))
     return np.where(numbers, np.minimum(counts, enough), np.where(design.mean < 1, 2, 1))
 

@@ -131,8 +131,10 @@ class Curved(Regressor):
         if counts[1] > bases.MOST_ADDED_TERMS:
             return once(len(data.y), 0)
         tried = counts[:2] + [count for count in counts[2:] if count <= MOST_TERMS_TRIED]
-        passes = [once(self._rows_tried(data), count) for count in tried]
-        placings = 1 if data.plan.independent else len(data.plan.splits)
+        rows, folds = self._rows_tried(data), len(data.plan.splits)
+        # Each fold also joins the blocks' triangles, which on a short table is most of the work.
+        passes = [once(rows + folds * min(rows // 2, 3 * (term_count(data) + c)), c) for c in tried]
+        placings = 1 if data.plan.independent else folds / 2
         search = 1.3 * (passes[-1] if self.nested else placings * sum(passes))
         # Whether the last fit is straight or curved is not known yet, so go between the two.
         return geometric_mean(search + once(len(data.y), count) for count in counts[:2])
