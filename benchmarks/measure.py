@@ -46,6 +46,7 @@ def run_ours(method, frame) -> Run:
 
     best, peak = traced(run, frame)
     if best.seconds < SHORT_SECONDS + 2e-4 * frame.shape[1]:  # tracing costs most by the column
+        del best  # or the next run's arrays land on memory that the system must first clear
         best = timed(run, frame, enough=0.3)
     data, result, reports = best.answer
     said = " ".join(notice.message for notice in result.notices if notice.kind == "sampled")

@@ -16,6 +16,14 @@ def average_ranks(values: Floats) -> Floats:
     return np.where(np.isnan(values), np.nan, (np.cumsum(counts) - (counts - 1) / 2)[dense])
 
 
+def ladder(largest: int, step: float = 1.35) -> list[int]:
+    """Sizes from 1 to `largest`, each at most `step` times the last, or one more."""
+    sizes = [1]
+    while sizes[-1] < largest:
+        sizes.append(min(max(int(sizes[-1] * step), sizes[-1] + 1), largest))
+    return sizes if largest else []
+
+
 def rounded(values: Floats) -> Floats:
     """To about ten digits, so that scores equal but for rounding tie and go by name."""
     mantissa, exponent = np.frexp(np.asarray(values, dtype=float))

@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from html import escape
+from functools import cached_property
 from numbers import Real
 from typing import Any, ClassVar, Literal, TypeAlias
 
@@ -16,13 +16,13 @@ from featsel_core.arrays import Floats, Ints, Mask, rounded
 from featsel_core.data.dataset import Dataset, require_dataset
 from featsel_core.messages import DataError, Notice, counted, listed
 from featsel_core.models.discoveries import discoveries
+from featsel_core.notebook import Parts, Shown
 from featsel_core.options import Configured
 from featsel_core.work import Progress, running
 
 Family: TypeAlias = Literal["filter", "wrapper", "embedded"]
 DEFAULT_FDR = 0.05
 DEFAULT_TOP = 10
-NOTEBOOK_ROWS = 30
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,14 +72,19 @@ class Method(Configured, ABC):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Selection:
+class Selection(Shown):
     """A ranking of the features with a cut through it."""
 
     method: Method
     ranking: Ranking
-    names: list[str]  # in name order, as the arrays of `ranking` are
-    table: pd.DataFrame  # a row a feature, in the user's order
-    rule: str
+    names: list[str]  # in name order, as all its arrays are
+    users_order: Ints
+    varies: Mask
+    pinned: Mask
+    score: Floats
+    rank: Ints
+    kept: Mask
+    rule: str = ""
     cut: Mapping[str, Any] = field(default_factory=dict)  # what was passed to `keep`
 
     @classmethod
@@ -91,31 +96,31 @@ class Selection:
         rank = np.empty(len(score), dtype=np.int64)
         order = np.lexsort((-rounded(score), -rounded(merit), np.isnan(score), ~pinned))
         rank[order] = np.arange(1, len(score) + 1)
-        columns: dict[str, Any] = {"score": score, "rank": rank, "selected": False}
-        if ranking.log_p is not None:
-            columns |= {"p": np.exp(ranking.log_p), "log10_p": ranking.log_p / np.log(10)}
-        columns |= ranking.columns
-        if np.isnan(score).any():
-            constant = "It has one value only."
-            columns["note"] = [
-                ranking.unscored.get(j, "It cannot be scored." if data.varies[j] else constant)
-                if np.isnan(value)
-                else ""
-                for j, value in enumerate(score)
-            ]
-        table = pd.DataFrame(columns, index=pd.Index(data.names, name="column"))
-        uncut = cls(method, ranking, data.names, table.iloc[data.positions(data.features)], "")
+        features = data.names, data.positions(data.features), data.varies, pinned
+        uncut = cls(method, ranking, *features, score, rank, kept=pinned)
         if ranking.kept is not None:
-            return uncut._with(uncut._among(np.flatnonzero(ranking.kept)), ranking.rule)
+            return uncut._with(np.asarray(ranking.kept, dtype=bool), ranking.rule)
         if ranking.log_p is not None:
-            return replace(uncut.keep(fdr=DEFAULT_FDR), cut={})
+            return uncut._with(*uncut._discoveries(DEFAULT_FDR))
         rule = f"the top {DEFAULT_TOP} at most, which is a convention and not a test"
-        return uncut._with(uncut.table["rank"] <= DEFAULT_TOP, rule)
+        return uncut._with(rank <= DEFAULT_TOP, rule)
 
     @property
     def selected(self) -> list[str]:
         """The kept columns, best first."""
-        return self.table["rank"][self.table["selected"]].sort_values().index.tolist()
+        kept = np.flatnonzero(self.kept)
+        return [self.names[j] for j in kept[np.argsort(self.rank[kept])]]
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row a feature, in the user's order."""
+        columns: dict[str, Any] = {"score": self.score, "rank": self.rank, "selected": self.kept}
+        if (log_p := self.ranking.log_p) is not None:
+            columns |= {"p": np.exp(log_p), "log10_p": log_p / np.log(10)}
+        columns |= self.ranking.columns
+        if np.isnan(self.score).any():
+            columns["note"] = [self._why_unscored(j) for j in range(len(self.names))]
+        return pd.DataFrame(columns, pd.Index(self.names, name="column")).take(self.users_order)
 
     @property
     def details(self) -> Any:
@@ -127,10 +132,10 @@ class Selection:
 
     @property
     def sentence(self) -> str:
-        kept, total = self.selected, counted(len(self.table), "column")
+        kept, total = self.selected, counted(len(self.names), "column")
         if not kept:
             return f"{self.method.title} keeps none of the {total}."
-        how_many = "all" if 1 < len(kept) == len(self.table) else f"{len(kept):,} of"
+        how_many = "all" if 1 < len(kept) == len(self.names) else f"{len(kept):,} of"
         return f"{self.method.title} keeps {how_many} {total}: {listed(kept)}."
 
     def keep(
@@ -145,7 +150,7 @@ class Selection:
 
         For a search, `top=k` is the subset that it reached at size k.
         """
-        rules: dict[str, tuple[Any, Callable[[Any], tuple[pd.Series, str]]]] = {
+        rules: dict[str, tuple[Any, Callable[[Any], tuple[Mask, str]]]] = {
             "top": (top, self._top),
             "threshold": (threshold, self._threshold),
             "share": (share, self._share),
@@ -165,46 +170,40 @@ class Selection:
         result = self.method.run(data)
         return result.keep(**self.cut) if self.cut else result
 
-    def _top(self, top: int) -> tuple[pd.Series, str]:
+    def shown(self) -> Parts:
+        notes = (notice.message for notice in self.notices)
+        return [f"{self.sentence} Kept: {self.rule}.", *notes, self.table.sort_values("rank")]
+
+    def _top(self, top: int) -> tuple[Mask, str]:
         if top < 0 or top % 1 != 0:
             raise DataError(f"top must be a whole number, 0 or more, not {top!r}.")
         if top in self.ranking.subsets:
-            return self._among(self.ranking.subsets[top]), f"the search's subset of size {top}"
-        return self.table["rank"] <= top, f"the top {top}"
+            subset = np.isin(np.arange(len(self.names)), self.ranking.subsets[top])
+            return subset, f"the search's subset of size {top}"
+        return self.rank <= top, f"the top {top}"
 
-    def _threshold(self, threshold: float) -> tuple[pd.Series, str]:
-        return self.table["score"] > threshold, f"those that score above {threshold:.4g}"
+    def _threshold(self, threshold: float) -> tuple[Mask, str]:
+        return self.score > threshold, f"those that score above {threshold:.4g}"
 
-    def _share(self, share: float) -> tuple[pd.Series, str]:
+    def _share(self, share: float) -> tuple[Mask, str]:
         if not 0 <= share <= 1:
             raise DataError(f"share must be from 0 to 1, not {share!r}.")
-        top = math.ceil(round(share * len(self.table), 9))
+        top = math.ceil(round(share * len(self.names), 9))
         return self._top(top)[0], f"the top {share:.0%}"
 
-    def _discoveries(self, fdr: float) -> tuple[pd.Series, str]:
+    def _discoveries(self, fdr: float) -> tuple[Mask, str]:
         if self.ranking.log_p is None:
             raise DataError(f"{self.method.title} gave no p-values. Cut by top or threshold.")
         if not 0 < fdr <= 1:
             raise DataError(f"fdr must be above 0 and at most 1, not {fdr!r}.")
-        log_p = self.table["log10_p"].where(self.table["score"].notna())
-        kept = discoveries(log_p.to_numpy() * np.log(10), fdr)
+        kept = discoveries(np.where(np.isnan(self.score), np.nan, self.ranking.log_p), fdr)
         return kept, f"those significant at a false discovery rate of {fdr:g}"
 
-    def _among(self, positions: Ints) -> Mask:
-        return self.table.index.isin([self.names[j] for j in positions])
+    def _with(self, kept: Mask, rule: str) -> "Selection":
+        return replace(self, kept=(kept & ~np.isnan(self.score)) | self.pinned, rule=rule)
 
-    def _with(self, kept: pd.Series, rule: str) -> "Selection":
-        pinned = self.table.index.isin(self.ranking.pinned)
-        selected = (self.table["score"].notna() & kept) | pinned
-        return replace(self, table=self.table.assign(selected=selected), rule=rule)
-
-    def __repr__(self) -> str:
-        return f"{self.sentence}\n{self.table.sort_values('rank')}"
-
-    def _repr_html_(self) -> str:
-        lines = [f"{self.sentence} Kept: {self.rule}.", *(n.message for n in self.notices)]
-        top = self.table.nsmallest(NOTEBOOK_ROWS, "rank")
-        if len(top) < len(self.table):
-            lines.append(f"The first {len(top)} of {len(self.table):,} rows of its table:")
-        table = top.to_html(na_rep="", float_format="{:.4g}".format)
-        return "".join(f"<p>{escape(line)}</p>" for line in lines) + table
+    def _why_unscored(self, j: int) -> str:
+        if not np.isnan(self.score[j]):
+            return ""
+        otherwise = "It cannot be scored." if self.varies[j] else "It has one value only."
+        return self.ranking.unscored.get(j, otherwise)

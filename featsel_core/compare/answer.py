@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from html import escape
 from typing import Any
 
 import pandas as pd
@@ -14,11 +13,12 @@ from featsel_core.compare.metrics import METRICS, choose_metric
 from featsel_core.compare.scorer import Scorer, focus_position
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import Notice, counted, listed
+from featsel_core.notebook import Parts, Shown
 from featsel_core.selection import Selection
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
+class Comparison(Shown):
     """The columns to keep, how well they predict, and how each method and column fared."""
 
     data: Dataset
@@ -164,6 +164,18 @@ class Comparison:
             + ("" if self._beats_guessing(self.score, self.margin) else doubt)
         )
 
+    def shown(self) -> Parts:
+        methods = self.methods if self.methods["note"].any() else self.methods.drop(columns="note")
+        return [
+            self.sentence,
+            self.explanation,
+            *(notice.message for notice in self.notices),
+            self.features.sort_values("rank")[["verdict", "evidence"]],
+            "The methods compared. The flattering score comes from choosing once, on all rows. "
+            "Stability is 1 if every fold keeps the same columns, and 0 for chance.",
+            methods,
+        ]
+
     def _beats_guessing(self, score: float, margin: float) -> bool:
         sign = 1 if METRICS[self.metric].higher_is_better else -1
         return sign * (score - self.baseline) > margin
@@ -172,13 +184,3 @@ class Comparison:
     def _scorer(self) -> Scorer:
         position = focus_position(self.data, self.focus)
         return Scorer(self.findings.held, METRICS[self.metric], position)
-
-    def __repr__(self) -> str:
-        return f"{self.sentence}\n{self.methods.drop(columns='note').round(3).to_string()}"
-
-    def _repr_html_(self) -> str:
-        lines = [self.sentence, self.explanation, *(notice.message for notice in self.notices)]
-        columns = self.features.sort_values("rank")[["verdict", "evidence"]].head(40)
-        with pd.option_context("display.max_colwidth", None):
-            tables = columns.to_html() + self.methods.round(3).to_html(na_rep="")
-        return "".join(f"<p>{escape(line)}</p>" for line in lines) + tables

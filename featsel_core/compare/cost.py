@@ -4,10 +4,8 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 
-import numpy as np
-
 from featsel_core.compare import MOST_ROWS
-from featsel_core.compare.narrowing import room, sample_size, sieves
+from featsel_core.compare.narrowing import room, sieves, some_rows
 from featsel_core.compare.panel import Member, Wanted, panel_of
 from featsel_core.data.dataset import Dataset
 from featsel_core.models.learners import term_count
@@ -17,9 +15,7 @@ def seconds(
     data: Dataset, methods: Sequence[Wanted] | None = None, rows: int | None = MOST_ROWS
 ) -> float:
     """A rough estimate for `compare` with these arguments."""
-    size = sample_size(data, rows)
-    if size < len(data.y):
-        data = data.take(np.arange(size) * len(data.y) // size)
+    data = some_rows(data, rows)[0]
     return sum(_by_stage(data, panel_of(data, methods)))
 
 

@@ -9,12 +9,12 @@ from scipy.special import chdtrc
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.features import MISSING
+from featsel_core.filters.bins import equal_parts, pooled
 
 RANGES = 5  # a number is cut into this many ranges of about as many rows
 MOST_VALUES = 8  # or shown value by value, if it has no more than these
 MOST_LEVELS = 12
 SOLID_ROWS = 20  # a smaller group is drawn, but is not quoted if others can be
-OTHERS = "(all others)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,11 +51,8 @@ def effect_of(data: Dataset, column: str, focus: int) -> Effect:
 
 
 def _by_level(codes: Floats, levels: tuple[str, ...]) -> tuple[list[str], Ints]:
-    group = codes.astype(np.int64)
-    if len(levels) <= MOST_LEVELS:
-        return list(levels), group
-    common = np.argsort(-np.bincount(group), kind="stable")[: MOST_LEVELS - 1]
-    return [*levels, OTHERS], np.where(np.isin(group, common), group, len(levels))
+    groups = pooled(codes.astype(np.int64), levels, MOST_LEVELS)
+    return groups.labels, groups.codes
 
 
 def _by_range(values: Floats) -> tuple[list[str], Ints]:
@@ -63,9 +60,8 @@ def _by_range(values: Floats) -> tuple[list[str], Ints]:
     distinct, counts = np.unique(values[~gap], return_counts=True)
     firsts = np.arange(len(distinct))
     if len(distinct) > MOST_VALUES:
-        # By the middle of each run of equal values, so that a heap such as zero stands alone.
-        middles = (np.cumsum(counts) - counts / 2) / counts.sum()
-        firsts = np.unique((middles * RANGES).astype(int), return_index=True)[1]
+        ends = np.cumsum(counts)
+        firsts = np.searchsorted(ends, [0, *equal_parts(ends, RANGES)[:-1]], side="right")
     firsts = _merged(firsts, counts)
     lows, highs = distinct[firsts], distinct[np.append(firsts, len(distinct))[1:] - 1]
     digits = _digits_to_tell_apart(np.union1d(lows, highs))

@@ -12,7 +12,7 @@ from featsel_core.compare import MOST_ROWS
 from featsel_core.compare.held_out import HeldOut
 from featsel_core.compare.judges import TITLES, Bench
 from featsel_core.compare.metrics import METRICS, choose_metric
-from featsel_core.compare.narrowing import sampled
+from featsel_core.compare.narrowing import some_rows
 from featsel_core.compare.scorer import Scorer, focus_position
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.features import encode
@@ -51,7 +51,7 @@ def score_on(
         raise DataError(f"There is no model {model!r}. The choices are {listed(list(TITLES))}.")
     frame, held = _with_target(data, frame)
     scorer = Scorer(held, METRICS[metric], focus_position(data, focus))
-    bench = Bench(sampled(data, MOST_ROWS)[0])
+    bench = Bench(some_rows(data, MOST_ROWS)[0])
 
     def predict(names: list[str]) -> tuple[str, Floats]:
         train = data.only(names)

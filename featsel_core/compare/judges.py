@@ -18,6 +18,7 @@ from featsel_core.models.forest import fit_forest
 from featsel_core.models.learners import fit_linear
 from featsel_core.models.permutation import loss_rises
 from featsel_core.models.scoring import Predictor, guess, row_losses
+from featsel_core.selection import Method
 
 Kind: TypeAlias = Literal["linear", "boosted", "forest"]
 TITLES: dict[Kind, str] = {
@@ -66,6 +67,7 @@ class Bench:
     def __init__(self, data: Dataset) -> None:
         self.data, self.folds = data, range(len(data.plan.splits))
         self._predicted: dict[tuple[int, Judge, frozenset[str]], Floats] = {}
+        self._picks: dict[Method, list[list[str]]] = {}
 
     @cached_property
     def held(self) -> HeldOut:
@@ -84,6 +86,15 @@ class Bench:
 
     def losses(self, judge: Judge, columns: list[str]) -> Floats:
         return row_losses(self.held.y, self.predictions(judge, columns))
+
+    def redone(self, judge: Judge, method: Method) -> Floats:
+        """The losses with the columns that `method` keeps on each fold's training rows."""
+        if method not in self._picks:
+            with work.stage(0.0, 0.0):
+                rows = (self.data.take(train) for train, _ in self.data.plan.splits)
+                self._picks[method] = [method.run(train).selected for train in rows]
+        predicted = [self.fold(f, judge, picks) for f, picks in enumerate(self._picks[method])]
+        return row_losses(self.held.y, np.concatenate(predicted))
 
     def rises(self, fold: int, judge: Judge, columns: list[str], repeats: int = 1) -> pd.Series:
         """How much a fold's held-out loss rises when each column is shuffled."""

@@ -7,42 +7,23 @@ import numpy as np
 
 from featsel_core import registry, work
 from featsel_core.data.dataset import Dataset
+from featsel_core.data.sampling import grown_for_rare_classes, sampled
 from featsel_core.messages import DataError, Notice
 from featsel_core.selection import Method
 
 FEWEST_ROWS = 100  # that a sample may be asked to have
-RARE_CLASS_ROWS = 200  # a sample grows, up to GROWTH times, to hold this many of each class
-GROWTH = 5
 MOST_CELLS = 1_000_000
 FEWEST_COLUMNS, MOST_COLUMNS = 60, 1000
 
 
-def sampled(data: Dataset, most: int | None) -> tuple[Dataset, list[Notice]]:
-    """A seeded sample of the rows if there are more than `most`, with the classes in proportion."""
-    rows, size = len(data.y), sample_size(data, most)
-    if size == rows:
-        return data, []
-    order = data.rng("sample").permutation(rows)
-    if data.classes:
-        order = order[np.argsort(data.y[order], kind="stable")]
-    message = (
-        f"To save time this uses a random {size:,} of the {rows:,} rows, the same ones each time. "
-        "All rows (rows=None) may show weaker effects and score a little higher."
-    )
-    taken = np.sort(order[np.arange(size) * rows // size])
-    return data.take(taken), [Notice("sampled", (), message)]
-
-
-def sample_size(data: Dataset, most: int | None) -> int:
-    rows = len(data.y)
+def some_rows(data: Dataset, most: int | None) -> tuple[Dataset, list[Notice]]:
+    """All the rows or, past `most`, a sample that is large enough for the rarest class."""
     if most is None:
-        return rows
+        return data, []
     if not isinstance(most, Integral) or most < FEWEST_ROWS:
         raise DataError(f"rows must be a whole number from {FEWEST_ROWS}, or None, not {most!r}.")
-    if data.classes:
-        counts = np.bincount(data.y)
-        most = int(np.clip(RARE_CLASS_ROWS * rows // counts[counts > 0].min(), most, GROWTH * most))
-    return min(rows, most)
+    remedy = "All rows (rows=None) may show weaker effects and score a little higher."
+    return sampled(data, grown_for_rare_classes(data, most), remedy)
 
 
 def room(data: Dataset) -> int:
@@ -60,7 +41,7 @@ def screened(data: Dataset, size: int, spared: Collection[str]) -> Dataset:
     """The `spared` columns, and the `size` that vary and that some sieve ranks highest."""
     if len(data.names) <= size:
         return data
-    ranks = work.each(lambda sieve: sieve.run(data).table["rank"][data.names], sieves())
+    ranks = work.each(lambda sieve: sieve.run(data).rank, sieves())
     best = np.lexsort((np.min(ranks, axis=0), ~data.varies))[:size]
     return data.only([*spared, *(data.names[j] for j in best)])
 

@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 
 from featsel_core import work
-from featsel_core.arrays import Floats
+from featsel_core.arrays import Floats, ladder
 from featsel_core.compare.findings import Entry, Findings, Predictions, Refusal
 from featsel_core.compare.judges import FOREST, LINEAR, Bench, Judge
 from featsel_core.compare.narrowing import room, screened
 from featsel_core.compare.panel import Member
-from featsel_core.compare.recommend import Advice, ladder, recommend
+from featsel_core.compare.recommend import Advice, recommend
 from featsel_core.compare.verdicts import verdicts
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError

@@ -4,31 +4,25 @@ The methods only nominate. Their picks are pooled, the model that suits the pool
 a column stays only if held-out rows say that the others cannot do without it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
 from featsel_core import work
-from featsel_core.arrays import Floats
+from featsel_core.arrays import ladder
 from featsel_core.compare.evidence import Evidence
+from featsel_core.compare.floor import not_below_all, steadied
 from featsel_core.compare.judges import LINEAR, Bench, Judge
 from featsel_core.data.dataset import Dataset
-from featsel_core.models.scoring import row_losses
-from featsel_core.registry import Correlation
 from featsel_core.selection import Selection
 
 LARGEST_POOL = 120
 ROWS_A_COLUMN = 3
-STEP = 1.35  # from one size that is tried to the next
 SECOND_CHANCES = 4  # for trees; a linear model is cheap enough to give every column one
 HEAVY_TAILS = 8  # kurtosis; a normal distribution has 3
-# How far a broad model must be ahead, in log likelihood and standard errors, for more to join.
-SHORTFALL = (1.0, 0.5)
-ANY_SIGNAL = (3.0, 1.0)  # when none has been kept
 
 
 @dataclass(frozen=True)
@@ -41,7 +35,8 @@ class Advice:
 def recommend(bench: Bench, selections: Sequence[Selection]) -> Advice:
     """`selections` were made on the bench's rows, and maybe on only some of its columns."""
     data, search = bench.data, _tamed(bench)
-    pool = _pooled(selections)[: min(LARGEST_POOL, max(len(data.y) // ROWS_A_COLUMN, 5))]
+    room = min(LARGEST_POOL, max(len(data.y) // ROWS_A_COLUMN, 5))
+    pool = _pooled(selections)[:room]
     with work.stage(0.0, 0.2):
         evidence = Evidence(search, search.best_judge(pool), len(data.names))
     with work.stage(0.2, 0.25):
@@ -56,7 +51,9 @@ def recommend(bench: Bench, selections: Sequence[Selection]) -> Advice:
         kept = _pruned(evidence, kept, pool)
     order = list(dict.fromkeys([*pool, *consensus(selections).index]))
     with work.stage(0.85, 1.0):
-        kept = _not_below_all(evidence, kept, [name for name in order if name not in kept])
+        kept = steadied(evidence, kept, room)
+        kept = not_below_all(evidence, kept, [name for name in order if name not in kept])
+        order = list(dict.fromkeys([*order, *kept]))
         order.sort(key=lambda name: name not in kept)
         return Advice(order[: len(kept)], bench.best_judge(kept), order)
 
@@ -64,18 +61,9 @@ def recommend(bench: Bench, selections: Sequence[Selection]) -> Advice:
 def consensus(selections: Sequence[Selection]) -> pd.Series:
     """Each column's rank by how many methods keep it, and then by its mean rank; in that order."""
     names = selections[0].names
-    tables = [chosen.table.loc[names] for chosen in selections]
-    votes = np.sum([table["selected"] for table in tables], axis=0)
-    ranks = np.sum([table["rank"].mask(table["score"].isna(), len(names)) for table in tables], 0)
+    votes = np.sum([chosen.kept for chosen in selections], axis=0)
+    ranks = np.sum([np.where(np.isnan(s.score), len(names), s.rank) for s in selections], axis=0)
     return pd.Series(np.arange(1, len(names) + 1), [names[j] for j in np.lexsort((ranks, -votes))])
-
-
-def ladder(largest: int, step: float) -> list[int]:
-    """Sizes from 1 to `largest`, each at most `step` times the last, or one more."""
-    sizes = [1]
-    while sizes[-1] < largest:
-        sizes.append(min(max(int(sizes[-1] * step), sizes[-1] + 1), largest))
-    return sizes if largest else []
 
 
 def has_tails(data: Dataset, kurtosis: float) -> bool:
@@ -103,7 +91,7 @@ def _pooled(selections: Sequence[Selection]) -> list[str]:
 def _best_start(evidence: Evidence, pool: list[str], selections: Sequence[Selection]) -> list[str]:
     """The best for its size of the pool's leading columns, the methods' own picks and nothing."""
     picks = [chosen.selected for chosen in selections if set(chosen.selected) <= set(pool)]
-    leading = [pool[:size] for size in ladder(len(pool), STEP)]
+    leading = [pool[:size] for size in ladder(len(pool))]
     best: list[str] = []
 
     def challenge(candidate: list[str]) -> None:
@@ -136,34 +124,3 @@ def _pruned(evidence: Evidence, start: list[str], pool: list[str]) -> list[str]:
 
     work.each(try_without, [name for name in reversed(pool) if name in start])
     return kept
-
-
-def _not_below_all(evidence: Evidence, kept: list[str], others: list[str]) -> list[str]:
-    """With more columns if a model on very many does better, as when many have faint effects.
-
-    Where a few columns carry the signal, the rest only make such a model worse.
-    """
-    bench, judge = evidence.bench, evidence.judge
-    everything = min(_broad_losses(bench, judge), key=np.sum)
-    losses = bench.losses(judge, kept)
-    if not evidence.is_better(everything, losses, *(SHORTFALL if kept else ANY_SIGNAL)):
-        return kept
-    error = bench.held.error_of_sum(losses - everything)
-    for start, end in pairwise([0, *ladder(len(others), STEP)]):
-        loss, more = bench.losses(judge, kept).sum(), kept + others[start:end]
-        if loss <= everything.sum():
-            break
-        if bench.losses(judge, more).sum() < loss - error / 4:
-            kept = more
-    return kept
-
-
-def _broad_losses(bench: Bench, judge: Judge) -> Iterator[Floats]:
-    """From models whose columns no search has chosen on the held-out rows, so none flatters."""
-    data = bench.data
-    yield bench.losses(LINEAR, data.names)
-    if len(data.names) <= LARGEST_POOL:
-        yield bench.losses(judge, data.names)
-    related = (Correlation().run(data.take(train)).selected for train, _ in data.plan.splits)
-    predicted = [bench.fold(fold, LINEAR, columns) for fold, columns in enumerate(related)]
-    yield row_losses(bench.held.y, np.concatenate(predicted))

@@ -10,7 +10,7 @@ from featsel_core.compare import MOST_ROWS, cost
 from featsel_core.compare.answer import Comparison
 from featsel_core.compare.findings import methods_table
 from featsel_core.compare.metrics import METRICS, choose_metric
-from featsel_core.compare.narrowing import sampled, screening_notices
+from featsel_core.compare.narrowing import screening_notices, some_rows
 from featsel_core.compare.nested import Rounds
 from featsel_core.compare.panel import Wanted, panel_of
 from featsel_core.compare.remarks import remarks
@@ -28,7 +28,7 @@ def run(
 ) -> Comparison:
     require_dataset(whole)
     metric, position = choose_metric(whole, metric), focus_position(whole, focus)
-    data, notices = sampled(whole, rows)
+    data, notices = some_rows(whole, rows)
     panel = panel_of(data, methods)
     rounds = Rounds(data)
     scorer = Scorer(rounds.bench.held, METRICS[metric], position)

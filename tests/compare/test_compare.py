@@ -165,10 +165,10 @@ def test_it_can_be_cancelled_late():
 def test_a_sample_keeps_the_classes_in_proportion_and_grows_for_a_rare_one():
     x = np.random.default_rng(0).standard_normal(50_000)
     data = dataset(pd.DataFrame({"x": x, "y": np.arange(50_000) % 10 == 0}))
-    sample, (notice,) = narrowing.sampled(data, 1000)
+    sample, (notice,) = narrowing.some_rows(data, 1000)
     assert np.bincount(sample.y).tolist() == [1800, 200]
     assert "2,000 of the 50,000" in notice.message
-    assert narrowing.sampled(data, None) == (data, [])
+    assert narrowing.some_rows(data, None) == (data, [])
 
 
 def test_a_likely_leak_is_called_suspect():
