@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from featsel_core.data.limits import FILE_MB
-from featsel_ui import SITE
+from featsel_ui import SITE, warm_up
 
 
 def main() -> None:
@@ -28,6 +28,7 @@ def main() -> None:
 
     from streamlit.web import cli
 
+    warm_up.ahead_of_time()
     os.environ.setdefault("STREAMLIT_SERVER_MAX_UPLOAD_SIZE", str(FILE_MB.most))
     sys.argv = ["streamlit", "run", str(SITE / "app.py"), *for_streamlit]
     cli.main()

@@ -81,7 +81,10 @@ def test_the_command_from_a_wheel_opens_a_file_from_any_folder(browser, tmp_path
     installed = tmp_path / "site-packages"
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(installed)
     (tmp_path / "flowers.csv").write_bytes(IRIS)
-    code = "from featsel_ui import launcher as l; assert l.SITE.name == 'site'; l.main()"
+    code = (
+        "from featsel_ui import launcher as l; assert l.SITE.name == 'site'; "
+        "l.warm_up.run = lambda: None; l.main()"  # or this copy would be compiled afresh
+    )
     command = (sys.executable, "-c", code, "flowers.csv")
     with server(command, cwd=tmp_path, PYTHONPATH=str(installed)) as address:
         app = App(browser, address).open("filter")
