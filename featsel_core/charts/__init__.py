@@ -15,11 +15,15 @@ def chart(result: "Selection | Comparison") -> "go.Figure":
     from featsel_core.charts.comparison import comparison_charts
     from featsel_core.charts.ranking import ranking_chart
     from featsel_core.charts.search import order_chart
+    from featsel_core.compare.answer import Comparison
+    from featsel_core.messages import DataError
     from featsel_core.selection import Selection
     from featsel_core.wrappers.search import SearchPath
 
-    if not isinstance(result, Selection):
+    if isinstance(result, Comparison):
         return next(iter(comparison_charts(result).values()))
+    if not isinstance(result, Selection):
+        raise DataError(f"chart draws a Selection or a Comparison, not a {type(result).__name__}.")
     if isinstance(result.details, SearchPath):
         return order_chart(result.details, result.selected)
     return ranking_chart(result)

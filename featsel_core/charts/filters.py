@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from featsel_core.arrays import Floats
 from featsel_core.charts import style
-from featsel_core.charts.ranking import ranking_chart
+from featsel_core.charts.ranking import leading, ranking_chart
 from featsel_core.filters.chi_square import Counts
 from featsel_core.selection import DEFAULT_FDR, DEFAULT_TOP, Selection
 
@@ -106,7 +106,7 @@ def counts_chart(counts: Counts, column: str, target: str, outcome: int) -> go.F
 
 def noise_floor_chart(result: Selection) -> go.Figure:
     """The ranking, with what an unrelated column like each would score."""
-    top = result.table.nsmallest(style.MOST_BARS, "rank")
+    top = leading(result)
     top = top.where(top["score"].notna())
     marks = (
         ("chance", "Typical noise", "circle", 7),

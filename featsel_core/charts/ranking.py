@@ -1,14 +1,25 @@
 """The chart that every selection has: its scores, best first."""
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from featsel_core.charts import style
 from featsel_core.selection import Selection
 
+MOST_ZEROS = 3  # of a long table's; more would be rows of nothing
+
+
+def leading(result: Selection) -> pd.DataFrame:
+    """The rows of the result's table that its chart shows, best first."""
+    top = result.table.nsmallest(style.MOST_BARS, "rank")
+    if len(top) == len(result.table):
+        return top
+    return top[((top["score"] == 0) & ~top["selected"]).cumsum() <= MOST_ZEROS]
+
 
 def ranking_chart(result: Selection) -> go.Figure:
-    top = result.table.nsmallest(style.MOST_BARS, "rank")
+    top = leading(result)
     bars = [
         go.Bar(
             name=name,

@@ -6,17 +6,19 @@ import numpy as np
 import pandas as pd
 
 from featsel_core import regression
+from featsel_core.arrays import Floats
 from featsel_core.charts.lessons import shares_chart
 from featsel_core.charts.rfe_stability import rank_spread_chart
 from featsel_core.data.dataset import Dataset
 from featsel_core.embedded.lasso import Lasso
 from featsel_core.lessons.lesson import Demonstration, Lesson, made_up
+from featsel_core.models.lasso import lasso_path
 from featsel_core.options import option
 from featsel_core.wrappers.rfe_stability import order_stability
 
 ROWS, SAMPLES = 60, 25
 TWINS = ["X1", "X2"]
-MODELS = {"Lasso": regression.Lasso(penalty=0.1), "Ridge": regression.Ridge(penalty=0.1 * ROWS)}
+PENALTY = 0.1  # for each row
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,10 +59,10 @@ not shown to be irrelevant.
         every = self._drawn(ROWS * SAMPLES)
         samples = [every.take(rows) for rows in np.arange(ROWS * SAMPLES).reshape(SAMPLES, ROWS)]
         fits = {
-            name: pd.DataFrame([model.fit(sample).coefficients[TWINS] for sample in samples])
-            for name, model in MODELS.items()
+            name: pd.DataFrame([fit(sample) for sample in samples], columns=TWINS)
+            for name, fit in (("Lasso", _lasso), ("Ridge", _ridge))
         }
-        lasso, ridge = (fits[name]["X1"] for name in MODELS)
+        lasso, ridge = (fit["X1"] for fit in fits.values())
         stability = order_stability(samples[0])
         plain, steady = (
             (orders.ranks[TWINS] <= 2).all(axis=1).mean()
@@ -77,3 +79,15 @@ not shown to be irrelevant.
             detail=f"Elimination ends on X1 and X2 in {plain:.0%} of resamples with least squares, "
             f"and in {steady:.0%} with ridge.",
         )
+
+
+def _lasso(sample: Dataset) -> Floats:
+    """The twins' coefficients at one penalty. The lab's model would fit a whole path."""
+    spread = sample.x.std(axis=0)
+    standardised = (sample.x - sample.x.mean(axis=0)) / spread
+    path = lasso_path(standardised, sample.y, sample.plan, np.array([PENALTY]))
+    return (path.coefficients[0, :, 0] / spread)[sample.positions(TWINS)]
+
+
+def _ridge(sample: Dataset) -> Floats:
+    return regression.Ridge(penalty=PENALTY * ROWS).fit(sample).coefficients[TWINS].to_numpy()

@@ -54,6 +54,9 @@ def test_mic_sees_the_shapes_that_pearson_misses():
 def test_the_lassos_split_swings_more_than_ridges():
     shown, chart = lessons.Sharing().run(), "The two coefficients in each sample"
     assert trace(shown, chart, "Lasso").x.std() > 3 * trace(shown, chart, "Ridge").x.std()
+    first = fs.regression.Lasso(penalty=0.1).fit(lessons.Sharing().dataset()).coefficients
+    dots = trace(shown, chart, "Lasso")
+    assert [dots.x[0], dots.y[0]] == pytest.approx(first[["X1", "X2"]].tolist(), abs=1e-3)
 
 
 def test_the_measures_match_the_reference_beside_them():
