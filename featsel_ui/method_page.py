@@ -1,6 +1,7 @@
 """The page of a family of methods: controls, the answer, its pictures, the table, downloads."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from featsel_core.data.dataset import Dataset
 from featsel_core.embedded.trees import TreeMethod
@@ -41,17 +42,12 @@ def method_page(family: Family, purpose: str) -> None:
             kind, name, data.features, in_view=IN_VIEW, only_if_set=ON_A_SLIDER[family]
         )
     with main:
-        if result := _run(method, data):
-            with cutting:
-                for part in views.parts("control", result):
-                    result = part.function(result, data)
-                result = cuts.cut(result)
-            with side:
-                options.offer_all_rows(method, name, result.notices)
-                show.notices(result.notices)
-            session.remember(result, data)
-            _show(result, data)
-        show.how_it_works(kind.explanation)
+        if not (result := _run(method, data)):
+            show.how_it_works(kind.explanation)
+            return
+        with side:
+            options.offer_all_rows(method, name, result.notices)
+        shell.redrawn_alone(lambda: _cut_and_show(result, data, cutting, side))
 
 
 def open_on(method: Method) -> None:
@@ -91,7 +87,16 @@ def _refined(part: views.Part, result: Selection, data: Dataset) -> Selection:
     return refined or result
 
 
-def _show(result: Selection, data: Dataset) -> None:
+def _cut_and_show(
+    result: Selection, data: Dataset, cutting: DeltaGenerator, side: DeltaGenerator
+) -> None:
+    with cutting:
+        for part in views.parts("control", result):
+            result = part.function(result, data)
+        result = cuts.cut(result)
+    with side.container():  # a fragment may write only where it wrote at first
+        show.notices(result.notices)
+    session.remember(result, data)
     show.answer(result.sentence, f"Kept: {result.rule}.")
     ordered = sorted(views.parts("view", result), key=lambda part: part.place)
     parts = {part.title: part for part in ordered}
@@ -99,7 +104,8 @@ def _show(result: Selection, data: Dataset) -> None:
     with container:
         parts[title].function(result, data)
     _table(result)
-    takeaway.of_selection(result, data, {title: show.charts_so_far()})
+    takeaway.of_selection(result, data, {title: show.so_far().charts})
+    show.how_it_works(result.method.explanation)
 
 
 def _table(result: Selection) -> None:

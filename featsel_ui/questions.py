@@ -6,7 +6,7 @@ import streamlit as st
 
 from featsel_core.data.findings import Question, Remedy
 from featsel_ui import show
-from featsel_ui.upload.widgets import remedy_buttons
+from featsel_ui.widgets import remedy_buttons
 
 MOST_AT_ONCE = 4
 

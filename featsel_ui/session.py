@@ -20,7 +20,7 @@ from featsel_core.messages import DataError
 from featsel_core.selection import Selection
 from featsel_ui import jobs, loaded, questions, settings, show, table_settings
 from featsel_ui.loaded import File, Loaded
-from featsel_ui.upload.widgets import file_box
+from featsel_ui.widgets import file_box
 
 _OF_THE_TARGET = ("task", "log_target", "known", "independent")
 

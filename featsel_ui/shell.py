@@ -1,5 +1,6 @@
 """The frame around every page: navigation, the title row and the address."""
 
+from collections.abc import Callable
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -68,6 +69,22 @@ def ensure() -> None:
     if _page.get() is None:
         run()
         st.stop()
+
+
+def redrawn_alone(draw: Callable[[], None]) -> None:
+    """The last part of a page, whose own controls leave all before it as it is."""
+    before = show.so_far()
+
+    @st.fragment
+    def part() -> None:
+        show.resume(before)
+        try:
+            draw()
+        except DataError as refusal:
+            show.problem(str(refusal))
+        settings.mirror_to_address()
+
+    part()
 
 
 def heading(title: str, purpose: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -29,21 +30,38 @@ STYLE = """<style>
 [class*="st-key-aside"] .stText span { font-size: .9rem }
 [class*="st-key-aside"] { opacity: .8 }
 @media (max-width: 640px) {
-  .stColumn:has(> div > div > .st-key-answer-1) {
-    &, & > div, & > div > :has(> .st-key-answer-1) { display: contents }
-    .st-key-answer-1 { order: -1; flex: 100% }
+  .stHorizontalBlock:has(.st-key-answer-1) {
+    row-gap: 1rem;
+    :has(.st-key-answer-1) { display: contents; > div { flex: 100% } }
+    .st-key-answer-1 { order: -1 }
   }
 }
 </style>"""
 MOST_NOTICES = 3  # more are folded away
 
 
+@dataclass
+class Shown:
+    """What a run has drawn so far."""
+
+    parts: Counter[str] = field(default_factory=Counter)  # how many of each kind
+    charts: list[Any] = field(default_factory=list)
+    words: list[str] = field(default_factory=list)
+
+
 def begin() -> None:
     """Once a run, before anything is shown."""
-    st.session_state["parts_shown"] = Counter()
-    st.session_state["charts_shown"] = []
-    st.session_state["words_shown"] = []
+    resume(Shown())
     st.html(STYLE)
+
+
+def so_far() -> Shown:
+    return st.session_state["shown"]
+
+
+def resume(shown: Shown) -> None:
+    """Carry on from `shown`, which stays as it is."""
+    st.session_state["shown"] = Shown(shown.parts.copy(), [*shown.charts], [*shown.words])
 
 
 def page_columns() -> list[DeltaGenerator]:
@@ -98,14 +116,9 @@ def notices(items: Iterable[Notice], fold: bool = True) -> None:
 def chart(figure: Any, alt: str | None = None) -> None:
     config = {"modeBarButtonsToRemove": ["zoomIn2d", "zoomOut2d", "autoScale2d"]}
     st.plotly_chart(figure, key=_key("chart"), config=config, alt=alt)
-    st.session_state["charts_shown"].append(figure)
+    so_far().charts.append(figure)
     titles = f"{figure.layout.xaxis.title.text} {figure.layout.yaxis.title.text}"
     _noted(titles.replace("<br>", " "))
-
-
-def charts_so_far() -> list[Any]:
-    """The figures drawn in this run."""
-    return list(st.session_state["charts_shown"])
 
 
 def table(
@@ -156,7 +169,7 @@ def how_it_works(markdown: str) -> None:
     """The end of a page: the explanation, and the meaning of each term that was shown above."""
     if (explanation := fold("How it works", "school")).open:
         explanation.markdown(markdown)
-    meanings = _meanings(" ".join(st.session_state["words_shown"]))
+    meanings = _meanings(" ".join(so_far().words))
     if meanings and (glossary := fold("What the words mean", "dictionary")).open:
         glossary.markdown(meanings)
 
@@ -167,7 +180,7 @@ def fold(title: str, icon: str) -> ExpanderContainer:
 
 
 def _noted(text: str) -> str:
-    st.session_state["words_shown"].append(text)
+    so_far().words.append(text)
     return text
 
 
@@ -182,6 +195,6 @@ def _with_icon(icon: str, text: str, key: str) -> None:
 
 
 def _key(kind: str) -> str:
-    shown = st.session_state["parts_shown"]
+    shown = so_far().parts
     shown[kind] += 1
     return f"{kind}-{shown[kind]}"

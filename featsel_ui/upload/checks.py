@@ -8,7 +8,7 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.data.findings import Finding, Question, Remedy
 from featsel_core.messages import Notice, listed
 from featsel_ui import session, show
-from featsel_ui.upload.widgets import remedy_buttons
+from featsel_ui.widgets import remedy_buttons
 
 MOST_SHOWN, MOST_FOLDED = 5, 30
 

@@ -13,7 +13,7 @@ from featsel_core.messages import counted, listed
 from featsel_ui import loaded, session, show, table_settings
 from featsel_ui.controls import bound
 from featsel_ui.upload import folds, segment
-from featsel_ui.upload.widgets import file_box
+from featsel_ui.widgets import file_box
 
 PASTED = "pasted cells.txt"
 _TASKS = {"classification": "Classification", "regression": "Regression"}

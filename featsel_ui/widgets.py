@@ -1,4 +1,4 @@
-"""What the parts of the Upload page share with each other and with the questions."""
+"""What the parts of the Upload page share, some of it with pages that must ask for a file."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
