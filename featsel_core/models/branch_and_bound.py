@@ -33,6 +33,7 @@ class _Tree(NamedTuple):
     """The nodes from the root down to the present one, by depth, and what has been found."""
 
     tableau: Floats  # the lower half of [[0, slopesᵀ], [slopes, inverse Gram]] of free terms
+    top: Ints  # the row at which each depth's tableau starts, below the one before
     free: Ints  # the features that may be dropped, the weightiest first
     place: Ints  # by feature: where its terms start in the tableau
     harm: Floats  # by feature: how much dropping it adds to the sum of squares
@@ -70,8 +71,11 @@ def best_subsets(
     # Units in which the inverse has an even diagonal and no eigenvalue above 1.
     inverse, units = inverse[fixed:, fixed:], np.sqrt(inverse.diagonal()[fixed:])
     units *= np.sqrt(np.linalg.eigvalsh(inverse / np.outer(units, units))[-1])
+    # A tableau is worked out from its parent's, which has lost a feature at each depth above.
+    top = np.cumsum([0, side, *(side - np.cumsum([0, *np.sort(widths)]))])
     tree = _Tree(
-        tableau=np.zeros((features + 1, side, side)),
+        tableau=np.zeros((top[-1], side)),
+        top=top,
         free=np.tile(np.arange(features), (features + 1, 1)),
         place=np.tile(outputs + np.cumsum(widths) - widths, (features + 1, 1)),
         harm=np.zeros((features + 1, features)),
@@ -88,7 +92,7 @@ def best_subsets(
         best=np.full(features + 1, np.inf),
         best_members=np.full(features + 1, 2**features - 1),
     )
-    tree.tableau[0, outputs:] = np.hstack([slopes[fixed:], inverse / units]) / units[:, None]
+    tree.tableau[outputs:side] = np.hstack([slopes[fixed:], inverse / units]) / units[:, None]
     depth, rounds = 0, 0
     while depth >= 0:
         if rounds * _NODES_AT_ONCE * widths.mean() > most_nodes:
@@ -146,7 +150,9 @@ def _search(tree: _Tree, outputs: int, depth: int) -> int:
             for term in range(widths[feature]):
                 rows[kept] = place[depth, feature] + term
                 kept += 1
-        _drop(tree.tableau, depth, rows, kept, place[depth, dropped], widths[dropped])
+        terms = range(place[depth, dropped], place[depth, dropped] + widths[dropped])
+        here, below = tree.tableau[tree.top[depth] :], tree.tableau[tree.top[depth + 1] :]
+        _drop(here, below, outputs, rows, kept, terms)
         depth += 1
         free_count[depth], waiting[depth] = free_count[depth - 1] - at - 1, -1
         tree.members[depth] = tree.members[depth - 1] ^ (1 << dropped)
@@ -157,20 +163,22 @@ def _search(tree: _Tree, outputs: int, depth: int) -> int:
 @kernel
 def _open(tree: _Tree, outputs: int, depth: int, rows: Ints) -> None:
     """Score each subset one feature smaller than the node, and sort the free features by that."""
-    tableau, free, harm, factors = tree.tableau, tree.free, tree.harm, tree.factors
+    free, harm, factors = tree.free, tree.harm, tree.factors
     squares, size = tree.squares[depth], len(factors) - depth - 1
+    here, below = tree.tableau[tree.top[depth] :], tree.tableau[tree.top[depth + 1] :]
     for position in range(tree.free_count[depth]):
         feature = free[depth, position]
         start, least, rise = tree.place[depth, feature], 0.0, 0.0
-        for term in range(start, start + tree.widths[feature]):
+        terms = range(start, start + tree.widths[feature])
+        for term in terms:
             for output in range(outputs):
-                least += tableau[depth, term, output] ** 2
+                least += here[term, output] ** 2
         if tree.widths[feature] == 1:
-            rise = least / tableau[depth, start, start]
+            rise = least / here[start, start]
         else:
-            _drop(tableau, depth, rows, outputs, start, tree.widths[feature])
+            _drop(here, below, outputs, rows, outputs, terms)
             for output in range(outputs):
-                rise += tableau[depth, output, output] - tableau[depth + 1, output, output]
+                rise += here[output, output] - below[output, output]
         harm[depth, feature], tree.least_harm[depth, feature] = rise, least
         value = (squares + rise) / factors[feature]
         if value * tree.weight[depth] < tree.best[size] * _BETTER:
@@ -187,15 +195,25 @@ def _open(tree: _Tree, outputs: int, depth: int, rows: Ints) -> None:
 
 
 @kernel
-def _drop(tableau: Floats, depth: int, rows: Ints, kept: int, start: int, width: int) -> None:
-    """Fill the next depth's tableau: the first `kept` of `rows`, less the terms from `start`."""
-    for term in range(width):
-        rows[kept + term] = start + term
-    for a in range(kept + width):
+def _drop(here: Floats, below: Floats, outputs: int, rows: Ints, kept: int, terms: range) -> None:
+    """Fill the tableau `below` with the first `kept` of `rows`, once `terms` are dropped.
+
+    Of the outputs' corner only the diagonal is ever read.
+    """
+    size = kept + len(terms)
+    for at in range(len(terms)):
+        rows[kept + at] = terms.start + at
+    for a in range(size):
+        if a < outputs:
+            below[a, a] = here[a, a]
+            continue
         for b in range(a + 1):
-            tableau[depth + 1, a, b] = tableau[depth, max(rows[a], rows[b]), min(rows[a], rows[b])]
-    for last in range(kept + width - 1, kept - 1, -1):
+            below[a, b] = here[max(rows[a], rows[b]), min(rows[a], rows[b])]
+    for last in range(size - 1, kept - 1, -1):
         for a in range(last):
-            ratio = tableau[depth + 1, last, a] / tableau[depth + 1, last, last]
+            ratio = below[last, a] / below[last, last]
+            if a < outputs:
+                below[a, a] -= ratio * below[last, a]
+                continue
             for b in range(a + 1):
-                tableau[depth + 1, a, b] -= ratio * tableau[depth + 1, last, b]
+                below[a, b] -= ratio * below[last, b]

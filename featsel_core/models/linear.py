@@ -23,20 +23,10 @@ class Rows:
     def count(self) -> int:
         return len(self.y) - len(self.left_out)
 
-    def training(self, values: Floats) -> Floats:
-        """The part of `values`, which has an entry for each row, that is not left out."""
-        if not self.left_out:
-            return values
-        return np.concatenate([values[: self.left_out.start], values[self.left_out.stop :]])
-
-    def centre(self, values: Floats) -> Floats:
-        """Centre `values` on the training rows, in place, with zeros for the rest. Gives the mean."""
-        left_out = values[self.left_out.start : self.left_out.stop]
-        left_out.fill(0.0)
-        mean = values.sum(axis=0) / self.count
-        values -= mean
-        left_out.fill(0.0)
-        return mean
+    def training(self, values: Floats, out: Floats | None = None) -> Floats:
+        """A copy of the part of `values`, which has an entry for each row, that is not left out."""
+        parts = [values[: self.left_out.start], values[self.left_out.stop :]]
+        return np.concatenate(parts, out=out)
 
     def stretches(self, size: int) -> Ints:
         """The start and the end of each stretch of up to `size` training rows."""

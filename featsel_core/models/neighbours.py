@@ -54,31 +54,32 @@ class Swept:
         self.gram = np.array([rows.scatter for rows in training])
         for gram, rows in zip(self.gram, training, strict=True):
             gram.flat[:: len(gram) + 1] += max(trials.penalty, LEAST_PENALTY * rows.count)
-        held_out = [test.about(train.mean) / test.count for train, test in moments.folds]
-        self.judge = np.array(held_out if validated else [moments.total.scatter])
+        self.judge = moments.total.scatter[None]
+        if validated:
+            self.judge = np.array([test.about(t.mean) / test.count for t, test in moments.folds])
 
     def errors(self, subset: Ints, moved: Ints, change: int) -> Floats:
         """Rows for `moved`, each added (change 1) or dropped (−1), by folds."""
         inside, widths = self.trials.columns(subset), self.trials.widths[moved]
-        cross = self.gram.take(inside, axis=1)
-        right = cross
-        if change < 0:  # the inverse is wanted, laid out like the cross-products
-            right = np.zeros_like(cross)
-            right[:, np.arange(len(inside)), inside], right[..., -1] = 1.0, cross[..., -1]
-        solved = np.linalg.solve(cross.take(inside, axis=2), right).mT
+        wanted = np.append(self.trials.columns(moved), self.gram.shape[1] - 1)  # and the target
+        right = self.gram[:, inside[:, None], wanted]
+        if change < 0:  # those columns of the inverse, in place of their cross-products
+            right[..., :-1] = inside[:, None] == wanted[:-1]
+        solved = np.linalg.solve(self.gram[:, inside[:, None], inside], right).mT
         slopes = np.zeros((len(self.gram), len(moved), self.gram.shape[1]))
         slopes[..., -1] = -1.0
         for width in np.unique(widths):
             which = np.flatnonzero(widths == width)[:, None]
             terms = self.trials.design.starts[moved[which]] + np.arange(width)
-            lean = solved[:, terms]  # folds, features, their terms, the subset's terms
+            place = wanted.searchsorted(terms)
+            lean = solved[:, place]  # folds, features, their terms, the subset's terms
             if change > 0:
-                own = cross.mT[:, terms]
+                own = right.mT[:, place]
                 pivot = self.gram[:, terms[:, :, None], terms[:, None]] - own @ lean.mT
                 pull = self.gram[:, terms, -1:] - own @ solved[:, None, -1, :, None]
             else:
                 within = np.searchsorted(inside, terms)
-                pivot = solved[:, terms[:, :, None], within[:, None]]
+                pivot = solved[:, place[:, :, None], within[:, None]]
                 pull = solved[:, -1, within, None]
             step = pull / pivot if width == 1 else np.linalg.solve(pivot, pull)
             slopes[:, which, inside] = solved[:, None, -1] - (step.mT @ lean)[:, :, 0]
@@ -91,8 +92,8 @@ def explained(terms: Floats, starts: Ints, inside: Ints, responses: Floats) -> t
 
     Terms and responses (rows by outputs) are centred. No matrix of terms by terms is formed.
     """
-    squares, axes = principal_axes(terms[:, inside])
-    basis = terms[:, inside] @ (axes / np.sqrt(squares))
+    squares, axes = principal_axes(basis := terms[:, inside])
+    basis = basis @ (axes / np.sqrt(squares))
     left = responses - basis @ (basis.T @ responses)
     along, pull = basis.T @ terms, terms.T @ left
     norms = np.einsum("ij,ij->j", terms, terms)

@@ -7,7 +7,7 @@ output has its own: the curvature between classes would save few steps and cost 
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import ClassVar, cast
 
 import numpy as np
 
@@ -59,7 +59,7 @@ class Newton(Rows, ABC):
         """
         columns, near = np.arange(axes.shape[1]), None
         if start is not None:
-            near = LinearFit(columns, np.vstack([start[0], axes.T @ start[1:]]), np.inf)
+            near = LinearFit(columns, np.vstack([start[0], axes.T @ start[1:]]), np.nan)
         turned = replace(self, terms=(axes.T @ terms.T).T)._fit(columns, near)
         weights = np.vstack([turned.weights[0], axes @ turned.weights[1:]])
         return LinearFit(np.arange(len(axes)), weights, turned.loss)
@@ -112,7 +112,7 @@ class Newton(Rows, ABC):
     def _inverse_hessian(self, columns: Ints, weights: Floats) -> Floats:
         hessian = curvature(self, columns, self.loss, weights)
         hessian += np.diag([INTERCEPT_PENALTY] + [self.penalty] * len(columns))
-        return np.linalg.inv(hessian)
+        return cast(Floats, np.linalg.inv(hessian))
 
 
 def _held_at_zero(weights: Floats, inverse: Floats, stays: Mask) -> tuple[Floats, Floats]:

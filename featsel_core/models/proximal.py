@@ -20,6 +20,9 @@ class ProximalNewton:
     to what the last step met. `beta` and the groups in `starts` begin with the intercept.
     """
 
+    drift: Floats  # the turn of the gradient that the quadratic missed at the last penalty
+    spare_steps: float  # how many more may be lost before the curvature is formed again
+
     def __init__(
         self, rows: Rows, columns: Ints, loss: int, beta: Floats, starts: Ints, weights: Floats
     ) -> None:
@@ -57,8 +60,7 @@ class ProximalNewton:
             self.spare_steps -= miss > tolerance
             recent.append(value + cost)
         if len(recent) > 1:
-            # The next penalty's move will be like this one, so its first step allows for the
-            # part of the gradient's turn that the quadratic missed here.
+            # The next penalty's move will be like this one, so its first step allows for this.
             self.drift = self.gradient - before - self.scale * foreseen
         return miss / count
 

@@ -22,20 +22,29 @@ class Squares(Rows):
         terms, y, centre = self.terms, self.y.copy(), np.zeros(len(columns))
         if self.left_out or len(columns) < terms.shape[1]:
             terms = terms[:, columns]
-            centre = self.centre(terms) if self.left_out else centre
-        mean, penalty = self.centre(y), max(self.penalty, LEAST_PENALTY * self.count)
+            centre = self._centre(terms) if self.left_out else centre
+        mean, penalty = self._centre(y), max(self.penalty, LEAST_PENALTY * self.count)
         if len(columns) < self.count:
             slopes = solve_ridge(terms.T @ terms, y @ terms, penalty)
         else:
             slopes = solve_ridge(terms @ terms.T, y, penalty) @ terms
         residuals, weights = y - terms @ slopes, np.append(mean - centre @ slopes, slopes)
-        return LinearFit(columns, weights[:, None], residuals @ residuals)
+        return LinearFit(columns, weights[:, None], float(residuals @ residuals))
 
     def predict(self, fit: LinearFit, terms: Floats) -> Floats:
         return fit.scores(terms)[:, 0]
 
     def noise(self, fit: LinearFit) -> float:
         return fit.loss / (self.count + self.penalty) ** 2
+
+    def _centre(self, values: Floats) -> Floats:
+        """Take away the training rows' mean, which it returns. Zeros leave out the other rows."""
+        left_out = values[self.left_out.start : self.left_out.stop]
+        left_out.fill(0.0)
+        mean = values.sum(axis=0) / self.count
+        values -= mean
+        left_out.fill(0.0)
+        return mean
 
 
 def solve_ridge(gram: Floats, right: Floats, penalty: float) -> Floats:

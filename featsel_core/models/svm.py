@@ -57,7 +57,7 @@ class SupportVectorClassifier(Newton):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SupportVectorRegressor(Newton):
-    """`y` is the target less `mean`, over `scale`. Errors within `losses.TUBE` of it cost nothing."""
+    """`y` is the target less `mean`, over `scale`. Errors within `losses.TUBE` cost nothing."""
 
     mean: float
     scale: float

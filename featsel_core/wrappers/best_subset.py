@@ -158,15 +158,14 @@ is linear discriminant analysis. Logistic regression then scores each size.
 
     def seconds(self, data: Dataset) -> float:
         data = rows_for_search(model_for(None, data), data, self.all_rows)[0]
-        reach, width = (
-            self._reach(data, 0, len(data.names)),
-            term_count(data) / (len(data.names) or 1),
-        )
+        reach, terms = self._reach(data, 0, len(data.names)), term_count(data)
         runs = (len(data.plan.splits) + 1) / 1.7 if self.criterion == "cv" else 1
-        search = 6e-6 * 1.28**reach * max(width, len(data.classes) - 1)
+        width = terms / (len(data.names) or 1)
+        search = 1.3e-6 * 1.28**reach * width**2 * max(len(data.classes) - 1, 1)
         fits = reach * fit_seconds("logistic", data, reach / 2) if data.classes else 0.0
-        narrowing = 0.0 if is_compact(len(data.y), term_count(data)) else 2e-9 * reach * data.x.size
-        return 1e-8 * data.x.size * width + runs * (0.003 + search + fits + narrowing)
+        compact = is_compact(len(data.y), terms)
+        forward = reach * (5e-8 * terms**2 if compact else 2e-9 * data.x.size)
+        return 5e-9 * len(data.y) * terms + runs * (0.001 + search + fits + forward)
 
     def _reach(self, data: Dataset, pinned: int, free: int) -> int:
         """How many of the free columns to search exactly."""
@@ -192,7 +191,7 @@ class _Problem:
         self.factors = np.exp(np.minimum(prices / len(data.y) / max(self.outputs - 1, 1), 10))
 
     def rows(self, fold: int | None) -> Floats:
-        """A fold's centred [terms, responses], or other rows with the same cross-products."""
+        """A fold's centred [terms, responses], or fewer rows with the same cross-products."""
         if self.moments:
             scatter = (self.moments.total if fold is None else self.moments.folds[fold][0]).scatter
             scale = np.ones(len(scatter))
@@ -200,8 +199,10 @@ class _Problem:
             squares, axes = spectrum(scatter / np.outer(scale, scale))
             return (axes * np.sqrt(squares)).T
         solver, order = self.trials.on_rows(fold).solver, self.trials.rows.order
-        rows = np.vstack([solver.terms.T, self.responses[order].T]).T
-        solver.centre(rows)
+        rows = np.empty((solver.count, solver.terms.shape[1] + self.outputs), order="F")
+        solver.training(solver.terms, out=rows[:, : -self.outputs])
+        solver.training(self.responses[order], out=rows[:, -self.outputs :])
+        rows -= rows.mean(axis=0)
         return rows
 
     def forward(self, rows: Floats, steps: int) -> tuple[Ints, Ints]:

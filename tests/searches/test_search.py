@@ -80,7 +80,7 @@ def test_the_charts_show_the_search():
     result = fs.Stepwise().run(SAMPLES["boston"].dataset())
     path = result.details
     kept, dropped = order_chart(path, result.selected).data
-    assert (len(kept.y), len(dropped.y)) == (13 + 12 + 11 + 10 + 9, 8 * 9 // 2)
+    assert (sum(kept.x), sum(dropped.x)) == (13 + 12 + 11 + 10 + 9, 8 * 9 // 2)
     assert list(size_chart(path, 5).data[-1].x) == [5]
     assert list(path_chart(path, result.selected).layout.yaxis.ticktext[:2]) == ["Start", "+ lstat"]
     assert candidates_chart(path, 0, summed=True).data[-1].x[0] == pytest.approx(3917.973)
