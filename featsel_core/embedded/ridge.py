@@ -26,7 +26,7 @@ from featsel_core.selection import Ranking
 from featsel_core.work import parallel, stage
 
 MOST_TERMS = 500  # in the subsets that are tried, unless the rows are ten times as many
-_PENALTIES_AT_ONCE = 10
+_FITS_AT_ONCE = 24  # penalties times outputs
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -93,7 +93,7 @@ same share their effect evenly, so the ranking is steadier than the lasso's.
         at, size = self.place(path), self.chosen(path.by_size, path.top_helps)
         score = beyond_chance(path.effects[at] ** 2, path.degrees, path.noise[at])
         kept = np.zeros(len(score), dtype=bool)
-        kept[np.argsort(-rounded(score), kind="stable")[:size]] = True
+        kept[_top(score, size)] = True
         return Ranking(
             measure=MEASURE,
             score=score,
@@ -109,16 +109,17 @@ same share their effect evenly, so the ranking is steadier than the lasso's.
     def seconds(self, data: Dataset) -> float:
         rows, terms = len(data.y), term_count(data)
         side = min(rows, terms)
-        return 0.02 + (1e-8 + 2e-11 * side) * rows * terms + 1e-9 * side**3 + 5e-6 * terms
+        return 0.004 + (4e-9 + 2e-11 * side) * rows * terms + 2e-9 * side**3 + 3e-6 * terms
 
 
 def _lines(ridge: RidgeFolds, problem: Problem, penalties: Floats) -> tuple[Floats, Floats]:
     """The `effects` and `slopes`, in parts: a wide table has no room for every class's at once."""
     groups, signed, values = problem.groups, problem.signed, problem.groups.starts[problem.gappy]
-    effects, slopes = (np.empty((len(penalties), len(each))) for each in (signed, values))
+    effects, slopes = (np.empty((len(penalties), len(wanted))) for wanted in (signed, values))
+    step = _FITS_AT_ONCE // problem.responses.shape[1] + 1
 
     def fill(start: int) -> None:
-        part = slice(start, start + _PENALTIES_AT_ONCE)
+        part = slice(start, start + step)
         fitted = ridge.coefficients(ridge.total, penalties[part])
         if signed.all():
             effects[part] = fitted[..., 0]
@@ -126,8 +127,15 @@ def _lines(ridge: RidgeFolds, problem: Problem, penalties: Floats) -> tuple[Floa
             effects[part] = np.where(signed, fitted[:, groups.starts[:-1], 0], groups.norms(fitted))
             slopes[part] = fitted[:, values, 0]
 
-    parallel(fill, range(0, len(penalties), _PENALTIES_AT_ONCE))
+    parallel(fill, range(0, len(penalties), step))
     return effects, slopes
+
+
+def _top(score: Floats, count: int) -> Ints:
+    """The highest first, and ties by position. A stable sort of them all would be slow."""
+    score = rounded(score)
+    high = np.flatnonzero(score >= np.sort(score)[-count:].min(initial=np.inf))
+    return high[np.argsort(-score[high], kind="stable")][:count]
 
 
 def _by_size(ridge: RidgeFolds, groups: Groups, penalty: Floats) -> Curve:
@@ -138,7 +146,7 @@ def _by_size(ridge: RidgeFolds, groups: Groups, penalty: Floats) -> Curve:
         solver, train = ridge.folds[fold], ridge.moments.folds[fold][0]
         lengths = groups.norms(ridge.coefficients(solver, penalty)[0])
         score = beyond_chance(lengths**2, groups.degrees, ridge.noise(solver, train, penalty))
-        order = np.argsort(-rounded(score), kind="stable")[: most + 1]
+        order = _top(score, most)
         sizes = groups.sizes[order]
         ends = np.cumsum(np.append(0, sizes))
         terms = (np.repeat(groups.starts[order] - ends[:-1], sizes) + np.arange(ends[-1]))[:most]

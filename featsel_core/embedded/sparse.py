@@ -102,10 +102,10 @@ class Sparse(Penalised):
         rows, fits = len(data.y), len(data.plan.splits) + 1
         terms, outputs = term_count(data), output_count(data)
         if not data.classes and terms < rows:
-            return 0.01 + 1e-8 * rows * terms + 2e-11 * rows * terms**2 + 2e-7 * fits * terms**2
-        working = min(terms, rows) * outputs
-        passes = 1.4e-8 * (working + 50 * outputs) + 7e-11 * working * min(working, 1200)
-        return 0.02 + fits * rows * (passes + 1e-8 * terms * outputs**0.7)
+            return 0.008 + 4e-9 * rows * terms + (1e-11 * rows + 6e-8 * fits) * terms**2
+        working = min(terms, rows)
+        passes = outputs * (1.1e-8 * (working + 50) + 5e-11 * working**2)
+        return 0.015 + fits * rows * (passes + 9e-9 * terms * outputs**0.7)
 
     def _by_feature(self, found: SparsePath, problem: Problem, data: Dataset) -> SparseShrinkage:
         curve, groups, fitted = found.path.curve, problem.groups, found.path.coefficients

@@ -138,7 +138,7 @@ def fit_seconds(name: str, data: Dataset, features: float) -> float:
     if name in TREES:
         return (0.05 if name == "xgboost" else 0.01) + 1e-6 * rows * outputs * (5 + features)
     width = term_count(data) / max(len(data.names), 1)
-    passes = 3 * (outputs * width) ** 0.45  # more, the more weights a step adds or drops
+    passes = 3 * outputs**0.15 * width**0.45  # more, the more weights a step adds or drops
     return 7e-5 + 1.6e-10 * passes * rows * outputs * (25 + 2 * features * width)
 
 

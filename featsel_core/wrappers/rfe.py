@@ -14,6 +14,7 @@ from featsel_core.models.learners import (
     TREES,
     fit_seconds,
     model_for,
+    output_count,
     rows_for_search,
     term_count,
 )
@@ -109,9 +110,11 @@ Above 100 columns, and with tree models throughout, a fifth of those left goes a
             return runs * sum(fit_seconds(model, data, size) for size in sizes)  # with importance
         rows, terms = len(data.y), term_count(data)
         if model in SQUARES and is_compact(rows, terms):
-            return 1e-8 * rows * terms + 5e-5 * runs * len(sizes)
-        products = (7e-10 if terms > rows else 1e-10) * rows * terms * min(rows, terms)
-        return runs / 2 * (products + sum(fit_seconds(model, data, size) for size in sizes))
+            return 0.001 + 5e-9 * rows * terms + runs * len(sizes) * (4e-5 + 2.5e-9 * terms**2)
+        dual = 7e-10 * rows * output_count(data)
+        products = rows * terms * (dual if terms > rows else 1e-10 * terms)
+        fits = sum(1e-4 + fit_seconds(model, data, size) for size in sizes)
+        return runs / 2 * (products + fits) * (1.4 if model == "svm" else 1.0)
 
 
 def _steady(trials: Trials) -> list[Notice]:

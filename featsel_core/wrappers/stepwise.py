@@ -144,9 +144,9 @@ the lowest, among the sizes that gain more than the luckiest of that many subset
         passes = 2 if self.direction == "both" else 1
         if model in SQUARES and is_compact(len(data.y), terms):
             sweeps = terms**2 * (features + terms * steps / max(features, 1))
-            return 1e-8 * len(data.y) * terms + passes * steps * (3e-4 + 4e-11 * folds * sweeps)
+            return 5e-9 * len(data.y) * terms + passes * steps * (2e-4 + 4e-11 * folds * sweeps)
         fits = passes * steps * min(features - steps / 2, self._shortlist(model)) * folds
-        shortlists = 1e-9 * steps * folds * data.x.size
+        shortlists = steps * (1e-3 + 2e-9 * data.x.size)
         return (shortlists + fits * fit_seconds(model, data, steps / 2)) / min(folds, 1.7)
 
     def _shortlist(self, model: str) -> int:
