@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from featsel_core.arrays import Floats, Ints, rounded
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.sampling import sampled
 from featsel_core.embedded.penalised import Penalised
 from featsel_core.embedded.xgboost import XGBoost
-from featsel_core.messages import Notice
+from featsel_core.messages import Notice, counted
 from featsel_core.models.curve import Curve
 from featsel_core.models.learners import MODELS, fit_linear, fit_model, fit_seconds, model_for
 from featsel_core.models.scoring import Predictor, guess, loss_name, row_losses
+from featsel_core.notebook import Parts, Shown
 from featsel_core.selection import Method, Selection
 from featsel_core.work import Progress, each, parallel, running, stage
 
@@ -22,8 +24,8 @@ MOST_THRESHOLDS = 12
 MOST_ROWS = 20_000
 
 
-@dataclass(frozen=True, eq=False)
-class ThresholdCurve:
+@dataclass(frozen=True, eq=False, repr=False)
+class ThresholdCurve(Shown):
     """Its settings are falling thresholds, of which the first keeps nothing."""
 
     curve: Curve
@@ -35,6 +37,12 @@ class ThresholdCurve:
     def best_threshold(self) -> float:
         """What to pass to `keep(threshold=)`."""
         return float(self.curve.settings[self.curve.best])
+
+    def shown(self) -> Parts:
+        curve, kept = self.curve, counted(self.sizes[self.curve.best], "column")
+        sentence = f"{self.model} does best with a threshold of {self.best_threshold:.3g}: {kept}."
+        columns = {"columns": self.sizes, curve.measure: curve.mean, "±": curve.standard_error}
+        return [sentence, pd.DataFrame(columns, pd.Index(curve.settings, name="threshold"))]
 
 
 def threshold_curve(

@@ -10,6 +10,7 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError
 from featsel_core.models.criteria import LIKELIHOOD_PENALTY
 from featsel_core.models.trials import Trials
+from featsel_core.notebook import Parts, Shown
 from featsel_core.work import Progress, parallel, running
 from featsel_core.wrappers.rfe import RFE, elimination
 
@@ -35,11 +36,19 @@ class Orders:
         return pd.DataFrame(quantiles.T, self.ranks.columns, ["low", "median", "high"])
 
 
-@dataclass(frozen=True, eq=False)
-class OrderStability:
+@dataclass(frozen=True, eq=False, repr=False)
+class OrderStability(Shown):
     plain: Orders
     ridge: Orders
     penalty: float
+
+    def shown(self) -> Parts:
+        spreads = {orders.model: orders.spread() for orders in (self.plain, self.ridge)}
+        sentence = (
+            f"Each column's rank in {len(self.plain.ranks)} resamples. "
+            "Eight in ten lie from low to high."
+        )
+        return [sentence, pd.concat(spreads, axis=1).sort_values((self.ridge.model, "median"))]
 
 
 def order_stability(
