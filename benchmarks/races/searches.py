@@ -44,11 +44,13 @@ def same_subset(result, peer):
     return set(result.selected) == peer
 
 
+def same_at_its_size(result, peer):
+    return same_subset(result.keep(top=len(peer[0])), peer[0])
+
+
 def same_elimination(result, peer):
-    """The same subset at the peer's size, and the same curve."""
-    subset, curve = peer
-    close = np.allclose(result.details.curve.mean[1:], curve, rtol=1e-3)
-    return close and same_subset(result.keep(top=len(subset)), subset)
+    same_curve = np.allclose(result.details.curve.mean[1:], peer[1], rtol=1e-3)
+    return same_curve and same_at_its_size(result, peer)
 
 
 def leaps(frame):
@@ -64,52 +66,25 @@ def same_subsets(result, members):
     )
 
 
+def stepwise(work, target, classes, size, model, scoring):
+    frame, peer = partial(table, 5000, 40, classes), partial(sequential, model, size, scoring)
+    title, method = f"Forward stepwise, {work}", ours(fs.Stepwise(size=size))
+    return Race(title, "SequentialFeatureSelector", target, frame, method, peer, same_subset)
+
+
+def rfe(work, target, shape, name, model, scoring, agree=same_elimination):
+    title = f"RFE with its curve, {work}, {shape[0]:,} x {shape[1]}"
+    frame, peer = partial(table, *shape), partial(recursive, model, scoring)
+    return Race(title, "RFECV", target, frame, ours(fs.RFE(model=name)), peer, agree)
+
+
+SQUARES, LOG_LOSS = "neg_mean_squared_error", "neg_log_loss"
 RACES = [
-    Race(
-        "Forward stepwise, least squares, the whole path, 5,000 x 40",
-        "SequentialFeatureSelector",
-        300,
-        partial(table, 5000, 40),
-        ours(fs.Stepwise(size=39)),
-        partial(sequential, LinearRegression(), 39, "neg_mean_squared_error"),
-        same_subset,
-    ),
-    Race(
-        "Forward stepwise, logistic, to 15 of 40, 5,000 rows",
-        "SequentialFeatureSelector",
-        5,
-        partial(table, 5000, 40, classes=2),
-        ours(fs.Stepwise(size=15)),
-        partial(sequential, LogisticRegression(), 15, "neg_log_loss"),
-        same_subset,
-    ),
-    Race(
-        "RFE with its curve, logistic, 20,000 x 100",
-        "RFECV",
-        8,
-        partial(table, 20_000, 100, classes=2),
-        ours(fs.RFE(model="logistic")),
-        partial(recursive, LogisticRegression(), "neg_log_loss"),
-        same_elimination,
-    ),
-    Race(
-        "RFE with its curve, ridge, 20,000 x 100",
-        "RFECV",
-        10,
-        partial(table, 20_000, 100),
-        ours(fs.RFE(model="ridge")),
-        partial(recursive, Ridge(), "neg_mean_squared_error"),
-        same_elimination,
-    ),
-    Race(
-        "RFE with its curve, linear SVM, 5,000 x 40",
-        "RFECV",
-        2,
-        partial(table, 5000, 40, classes=2),
-        ours(fs.RFE(model="svm")),
-        partial(recursive, LinearSVC(), "accuracy"),
-        lambda result, peer: same_subset(result.keep(top=len(peer[0])), peer[0]),
-    ),
+    stepwise("least squares, the whole path, 5,000 x 40", 300, 0, 39, LinearRegression(), SQUARES),
+    stepwise("logistic, to 15 of 40, 5,000 rows", 5, 2, 15, LogisticRegression(), LOG_LOSS),
+    rfe("logistic", 8, (20_000, 100, 2), "logistic", LogisticRegression(), LOG_LOSS),
+    rfe("ridge", 10, (20_000, 100), "ridge", Ridge(), SQUARES),
+    rfe("linear SVM", 2, (5000, 40, 2), "svm", LinearSVC(), "accuracy", same_at_its_size),
     Race(
         "Best subset of every size, 5,000 x 40",
         "R leaps",
