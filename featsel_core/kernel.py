@@ -1,4 +1,4 @@
-"""The one way to compile a loop with Numba."""
+"""How loops are compiled with Numba."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -9,6 +9,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Sums may be reordered, which lets them vectorise; NaN and infinity keep their meaning.
 _FAST_SUMS = {"reassoc", "contract", "nsz"}
+_ARITHMETIC: dict[str, Any] = {"fastmath": _FAST_SUMS, "error_model": "numpy"}
 
 
 def kernel(function: F) -> F:
@@ -16,8 +17,16 @@ def kernel(function: F) -> F:
 
     Numba's own `parallel=True` aborts the process when two visitors call it at once.
     """
-    options: dict[str, Any] = {"nogil": True, "fastmath": _FAST_SUMS, "error_model": "numpy"}
     try:
-        return cast(F, numba.njit(cache=True, **options)(function))
+        return cast(F, numba.njit(cache=True, nogil=True, **_ARITHMETIC)(function))
     except RuntimeError:  # nowhere to write the cache
-        return cast(F, numba.njit(**options)(function))
+        return cast(F, numba.njit(nogil=True, **_ARITHMETIC)(function))
+
+
+def inlined(function: F) -> F:
+    """Compile `function` into the kernels that call it. It may neither make nor return an array.
+
+    Numba then counts no references to the arrays passed, which can cost more than the work itself.
+    """
+    options: dict[str, Any] = {"forceinline": True, "_nrt": False, **_ARITHMETIC}
+    return cast(F, numba.njit(**options)(function))

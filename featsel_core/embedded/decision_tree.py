@@ -66,4 +66,5 @@ columns it uses one. A random forest gives a steadier ranking.
 
     def seconds(self, data: Dataset) -> float:
         fits = 1 + len(folds_needed(data))
-        return 0.003 + 4e-8 * (1 + fits) * self.rows_used(data) * len(data.names)
+        cells = self.rows_used(data) * len(data.names)
+        return 0.003 + 1.7e-8 * (1 + fits) * cells * (1 + len(data.classes) / 10)

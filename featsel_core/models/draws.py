@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from featsel_core.arrays import Ints, Mask
-from featsel_core.kernel import kernel
-from featsel_core.models.inlining import inlined
+from featsel_core.kernel import inlined, kernel
 
 Draws: TypeAlias = NDArray[np.int32]  # trees by rows: how often each tree drew each row
 

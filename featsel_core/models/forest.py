@@ -143,8 +143,8 @@ def enough_trees(rows: int, features: int, least: int) -> int:
 
 def forest_seconds(rows: int, features: int, classes: int, trees: int) -> float:
     """About how long it takes two cores to grow and judge such a forest."""
-    visits = rows * math.log2(rows + 1) * (3 + math.sqrt(features)) * (1 + classes / 30)
-    return trees * (1.5e-4 + 4e-9 * features + 5e-9 * visits)
+    visits = rows * math.log2(rows + 1) * (3 + math.sqrt(features)) * (1 + classes / 15)
+    return trees * (1.5e-5 + 3e-9 * features + 2e-9 * visits)
 
 
 def _shares(

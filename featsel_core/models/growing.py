@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from featsel_core.arrays import Ints
-from featsel_core.kernel import kernel
+from featsel_core.kernel import inlined, kernel
 from featsel_core.models.bins import Codes
 from featsel_core.models.coded import Coded
 from featsel_core.models.draws import Draws
-from featsel_core.models.inlining import inlined
 from featsel_core.models.nodes import (
     LEAF,
     LEFT,
@@ -20,7 +19,8 @@ from featsel_core.models.nodes import (
     Unsigned,
     child,
 )
-from featsel_core.models.splitting import Scratch, Task, add_up, best_split
+from featsel_core.models.splitting import best_split
+from featsel_core.models.tallies import Scratch, Task, add_up
 from featsel_core.work import report
 
 _CODES_AT_ONCE = 10_000_000  # read between two reports of progress
@@ -47,15 +47,13 @@ def grow(coded: Coded, rows: Ints, limits: Limits) -> Nodes:
 
 def grow_many(coded: Coded, draws: Draws, seeds: Ints, limits: Limits) -> Nodes:
     """A tree for each row of `draws`, with the seed for its choices of features."""
-    entropy = limits.criterion == "entropy" and coded.classes > 0
-    as_number = coded.classes == 2 and not entropy  # Gini impurity is twice the variance of 0 and 1
     task = Task(
         coded.codes,
         coded.bins.sizes,
         coded.bins.categorical,
         coded.y,
-        classes=0 if as_number else coded.classes,
-        entropy=entropy,
+        classes=coded.classes,
+        entropy=limits.criterion == "entropy" and coded.classes > 0,
         max_depth=limits.max_depth or len(coded.y),
         min_leaf=limits.min_leaf,
         tried=limits.tried or len(coded.codes),
@@ -65,18 +63,16 @@ def grow_many(coded: Coded, draws: Draws, seeds: Ints, limits: Limits) -> Nodes:
     while not _grow(task, draws, seeds, growth, scratch):
         report(0.0)
     (_, _, count, used_bytes), trees = growth.reached, growth.trees
-    value, gain = trees.value[:count], trees.gain[:count]
-    value, gain = (
-        (np.hstack([1 - value, value]), 2 * gain) if as_number else (value.copy(), gain.copy())
-    )
     tests, bits = trees.tests[:count].copy(), trees.bits[:used_bytes].copy()
-    return Nodes(trees.roots, tests, bits, value, trees.cover[:count].copy(), gain)
+    by_node = (part[:count].copy() for part in (trees.value, trees.cover, trees.gain))
+    return Nodes(trees.roots, tests, bits, *by_node)
 
 
 class _Growth(NamedTuple):
     """Trees under way, with room for the largest that they could become."""
 
     rows: Unsigned  # the present tree's, rearranged so that each node's are adjacent
+    spare: Unsigned  # memory for rearranging them
     waiting: Ints  # a stack of nodes, each with its start and end in `rows` and its depth
     reached: Ints  # the trees begun, the nodes waiting, the nodes made and the bytes of `bits` used
     trees: Nodes
@@ -86,6 +82,7 @@ class _Growth(NamedTuple):
         leaves = min(np.count_nonzero(draws), draws.sum() // task.min_leaf + len(draws))
         return cls(
             rows=np.empty(len(task.y), np.uint32),
+            spare=np.empty(len(task.y), np.uint32),
             waiting=np.empty((min(leaves, task.max_depth) + 1, 4), np.int64),
             reached=np.zeros(4, np.int64),
             trees=Nodes(
@@ -102,10 +99,10 @@ class _Growth(NamedTuple):
 @kernel
 def _grow(task: Task, draws: Draws, seeds: Ints, growth: _Growth, scratch: Scratch) -> bool:
     """Settle some more nodes, depth first. Returns whether all the trees are done."""
-    rows, waiting, reached, trees = growth
+    rows, spare, waiting, reached, trees = growth
     roots, tests, bits, value, cover, gain = trees
     begun, height, count, used_bytes = reached[0], reached[1], reached[2], reached[3]
-    total, read = scratch.total, 0
+    read = 0
     while (height or begun < len(roots)) and read < _CODES_AT_ONCE:
         if not height:
             _put(waiting, 0, (count, 0, _list_drawn(draws[begun], rows), 0))
@@ -115,14 +112,12 @@ def _grow(task: Task, draws: Draws, seeds: Ints, growth: _Growth, scratch: Scrat
         height, top = height - 1, waiting[height - 1]
         node, start, end, depth = top[0], top[1], top[2], top[3]
         own, read = rows[start:end], read + (end - start) * task.tried
-        impurity = add_up(task, own, draws[begun - 1], scratch)
-        for k in range(len(total) - 1):
-            value[node, k] = total[1 + k] / total[0] + (0.0 if task.classes else task.y[own[0]])
+        summary = add_up(task, own, draws[begun - 1], scratch, value[node])
         _put(tests, node, (LEAF, LEAF, LEAF, LEAF))
-        cover[node], gain[node] = total[0], 0.0
-        if impurity <= 0 or depth == task.max_depth or total[0] < 2 * task.min_leaf:
+        cover[node], gain[node] = summary.weight, 0.0
+        if summary.impurity <= 0 or depth == task.max_depth or summary.weight < 2 * task.min_leaf:
             continue
-        split = best_split(task, own, impurity, scratch, seeds, begun - 1)
+        split = best_split(task, own, summary, scratch, seeds, begun - 1)
         if split.feature == LEAF:
             continue
 
@@ -132,7 +127,7 @@ def _grow(task: Task, draws: Draws, seeds: Ints, growth: _Growth, scratch: Scrat
             for byte in scratch.left_levels:
                 bits[used_bytes], used_bytes = byte, used_bytes + 1
         _put(tests, node, (split.feature, count, split.kind, cut))
-        middle = start + _partition(own, task.codes[split.feature], trees, node, scratch.slots)
+        middle = start + _partition(own, task.codes[split.feature], trees, node, spare)
         _put(waiting, height, (count + 1, middle, end, depth + 1))
         _put(waiting, height + 1, (count, start, middle, depth + 1))
         height, count = height + 2, count + 2

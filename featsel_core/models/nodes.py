@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from featsel_core.arrays import Floats, Ints, Mask
-from featsel_core.kernel import kernel
+from featsel_core.kernel import inlined, kernel
 from featsel_core.models.bins import GAP, Codes
-from featsel_core.models.inlining import inlined
 
 Tests: TypeAlias = NDArray[np.int32]
 Bits: TypeAlias = NDArray[np.uint8]

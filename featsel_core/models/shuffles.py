@@ -9,11 +9,10 @@ import numpy as np
 
 from featsel_core import work
 from featsel_core.arrays import Floats, Ints, Mask
-from featsel_core.kernel import kernel
+from featsel_core.kernel import inlined, kernel
 from featsel_core.models.bins import Codes
 from featsel_core.models.coded import Coded
 from featsel_core.models.draws import shuffled
-from featsel_core.models.inlining import inlined
 from featsel_core.models.nodes import (
     FEATURE,
     LEAF,
