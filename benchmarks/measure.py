@@ -7,7 +7,7 @@ import signal
 import time
 import warnings
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import joblib
@@ -31,7 +31,7 @@ _children.set_forkserver_preload(
 @dataclass(frozen=True)
 class Run:
     seconds: float  # from the DataFrame to the result
-    peak: int  # bytes
+    peak: int  # bytes, fitted trees aside
     estimate: float  # `Method.seconds` over the time of `Method.run`
     silence: float  # the most seconds between two progress reports
     sample: int | None  # the rows used, if not all
@@ -39,7 +39,7 @@ class Run:
 
 
 def run_ours(method, frame) -> Run:
-    def run(frame):
+    def run(frame, method=method):
         data, reports = fs.Dataset(frame, "y"), []
         result = method.run(data, lambda _: reports.append(time.perf_counter()))
         return data, result, reports
@@ -48,6 +48,8 @@ def run_ours(method, frame) -> Run:
     if best.seconds < SHORT_SECONDS + 2e-4 * frame.shape[1]:  # tracing costs most by the column
         del best  # or the next run's arrays land on memory that the system must first clear
         best = timed(run, frame, enough=0.3)
+    if isinstance(method, fs.XGBoost):  # only its trees grow with the rounds; a forest keeps none
+        peak = traced(partial(run, method=replace(method, rounds=1)), frame)[1]
     data, result, reports = best.answer
     said = " ".join(notice.message for notice in result.notices if notice.kind == "sampled")
     curve = getattr(result.details, "curve", None)

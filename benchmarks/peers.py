@@ -11,13 +11,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn import feature_selection, linear_model, tree
-from xgboost import XGBClassifier, XGBRegressor
+from sklearn import feature_selection, linear_model
 
 import featsel_core as fs
 from benchmarks.outside import in_minepy, in_r
 from benchmarks.races import filters, penalised, searches, trees
-from featsel_core.models.growing import steady_leaf
+from benchmarks.races.trees import by_task, levels_as_codes
 from featsel_core.work import CORES
 
 
@@ -26,21 +25,20 @@ class Peer:
     name: str
     work: Callable[[pd.DataFrame, np.ndarray], Any]
     one_hot: bool = False  # else it can take a category as codes
+    raw: bool = False  # whether it takes gaps and categories as they are
 
     def run(self, frame, settings):
+        if self.raw:
+            return self.work(frame, settings)
         text = frame.select_dtypes("str").columns
         if len(text) and self.one_hot:
             x = pd.get_dummies(frame.drop(columns="y"), drop_first=True, dtype=float)
             frame = x.assign(y=frame["y"])
         elif len(text):
-            frame = frame.assign(**{name: frame[name].factorize()[0] for name in text})
+            frame = levels_as_codes(frame)
         if frame.iloc[:100].isna().any(axis=None):
             frame = frame.fillna(frame.mean())
         return self.work(frame, settings)
-
-
-def by_task(frame, for_numbers, for_classes):
-    return for_classes if frame["y"].dtype.kind == "i" else for_numbers
 
 
 def whole(peer):
@@ -121,25 +119,6 @@ def ridge(frame, penalties):
     return by_task(frame, linear_model.RidgeCV, linear_model.RidgeClassifierCV)(penalties).fit(x, y)
 
 
-def decision_tree(frame, _):
-    model = by_task(frame, tree.DecisionTreeRegressor, tree.DecisionTreeClassifier)
-    return trees.held_out_permutation(model(min_samples_leaf=steady_leaf(len(frame))), frame)
-
-
-def ranger(frame, _):
-    classes = by_task(frame, "FALSE", "TRUE")
-    code = f"answer <- {trees.RANGER}, classification = {classes})$variable.importance"
-    return in_r("ranger", code, frame)
-
-
-def xgboost(frame, _):
-    ours = fs.XGBoost()
-    model = by_task(frame, XGBRegressor, XGBClassifier)(
-        n_estimators=ours.rounds, max_depth=ours.max_depth, n_jobs=CORES
-    )
-    return trees.held_out_permutation(model, frame)
-
-
 _variances = filters.on_columns(feature_selection.VarianceThreshold().fit)
 
 PEERS = {
@@ -171,7 +150,7 @@ PEERS = {
     "ElasticNet": Peer(
         "ElasticNetCV, R glmnet", partial(sparse, penalised.elastic_net_cv, 0.5), one_hot=True
     ),
-    "DecisionTree": Peer("scikit-learn", decision_tree),
-    "RandomForest": Peer("R ranger", ranger),
-    "XGBoost": Peer("XGBoost, permutation_importance", xgboost),
+    "DecisionTree": Peer("scikit-learn", whole(trees.sklearn_tree)),
+    "RandomForest": Peer("R ranger", whole(trees.ranger)),
+    "XGBoost": Peer("XGBoost, permutation_importance", whole(trees.boosted_permutation), raw=True),
 }

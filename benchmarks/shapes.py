@@ -145,7 +145,7 @@ def one_pass(shape) -> float:
 
 REPORTS = {
     "Our seconds, from the DataFrame to the result.": seconds,
-    "Our peak memory with fitted trees, over the table's size. Bold: over 5, and 5 MB.": memory,
+    "Our peak memory, fitted trees aside, over the table's. Bold: over 5, and 5 MB.": memory,
     "Our estimate over the time taken. Bold: off by over 2x, and over half a second.": estimate,
     "The most seconds between two progress reports. Bold: over 1.": silence,
 }
