@@ -4,9 +4,10 @@ import math
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.dataset import Dataset
@@ -14,6 +15,7 @@ from featsel_core.data.design import GAP, VALUE, Design, design_of
 from featsel_core.messages import DataError, Notice
 from featsel_core.models.curve import Curve
 from featsel_core.models.groups import Groups
+from featsel_core.models.learners import output_count
 from featsel_core.models.spectrum import spectrum
 from featsel_core.options import option
 from featsel_core.selection import Family, Method, Ranking, Selection
@@ -37,7 +39,7 @@ class Problem:
     design: Design
     groups: Groups
     turns: dict[int, Floats]  # by category: what makes its standardised terms orthonormal
-    responses: Floats  # rows by outputs: the number, the second of two classes, or each class
+    outputs: int  # one, or one for each of several classes
 
     @classmethod
     def of(cls, data: Dataset) -> "Problem":
@@ -52,10 +54,11 @@ class Problem:
             covariance = (np.diag(shares) - np.outer(shares, shares)) / np.outer(scale, scale)
             variances, axes = spectrum(covariance)
             turns[j] = (axes / np.sqrt(variances)) @ axes.T
-        responses = data.y[:, None].astype(float)
-        if len(data.classes) > 2:
-            responses = np.eye(len(data.classes))[data.y]
-        return cls(design, groups, turns, responses)
+        return cls(design, groups, turns, output_count(data))
+
+    def responses(self, y: NDArray[Any]) -> Floats:
+        """Rows by outputs: the number, or the marks of the second of two classes or of each."""
+        return np.eye(self.outputs)[y] if self.outputs > 1 else y[:, None].astype(float)
 
     def terms(self, x: Floats) -> Floats:
         """For any rows. Those of all rows can be many times the table, so they are not kept."""
@@ -68,12 +71,12 @@ class Problem:
     @property
     def signed(self) -> Mask:
         """Whether each feature has one coefficient, and so a direction."""
-        return (self.groups.sizes == 1) & (self.responses.shape[1] == 1)
+        return (self.groups.sizes == 1) & (self.outputs == 1)
 
     @property
     def gappy(self) -> Ints:
         """The numbers whose value has one coefficient, and whose gaps have another."""
-        return self.design.owner[(self.design.holds == GAP) & (self.responses.shape[1] == 1)]
+        return self.design.owner[(self.design.holds == GAP) & (self.outputs == 1)]
 
     @property
     def labels(self) -> list[str]:

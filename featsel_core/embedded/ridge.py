@@ -63,7 +63,7 @@ same share their effect evenly, so the ranking is steadier than the lasso's.
     def rank(self, data: Dataset) -> Ranking:
         problem = Problem.of(data)
         with stage(0.0, 0.6):
-            ridge = RidgeFolds.of(data.x, problem.responses, data.plan, problem.terms)
+            ridge = RidgeFolds.of(data.x, problem.responses(data.y), data.plan, problem.terms)
         usual = ridge.curve(ridge.penalties())
         curve = (
             usual if self.penalty is None else ridge.curve(reaching(usual.settings, self.penalty))
@@ -116,7 +116,7 @@ def _lines(ridge: RidgeFolds, problem: Problem, penalties: Floats) -> tuple[Floa
     """The `effects` and `slopes`, in parts: a wide table has no room for every class's at once."""
     groups, signed, values = problem.groups, problem.signed, problem.groups.starts[problem.gappy]
     effects, slopes = (np.empty((len(penalties), len(wanted))) for wanted in (signed, values))
-    step = _FITS_AT_ONCE // problem.responses.shape[1] + 1
+    step = _FITS_AT_ONCE // problem.outputs + 1
 
     def fill(start: int) -> None:
         part = slice(start, start + step)

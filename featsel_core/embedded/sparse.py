@@ -121,7 +121,7 @@ class Sparse(Penalised):
         entry[entered] = _entry(curve.settings, lengths)
 
         unexplained = curve.mean[curve.best] / (curve.mean[0] or 1.0)
-        noise = unexplained * problem.responses.var(axis=0).sum() / len(data.y)
+        noise = unexplained * problem.responses(data.y).var(axis=0).sum() / len(data.y)
         fair = beyond_chance(groups.degrees * entry**2, groups.degrees, noise / self.lasso_share**2)
         return SparseShrinkage(
             curve=curve,

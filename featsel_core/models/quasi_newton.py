@@ -44,7 +44,7 @@ def descend(
 ) -> tuple[float, int]:
     """Improve the flat `weights` in place by limited-memory BFGS, from an `inverse` Hessian.
 
-    Returns the objective and the steps taken, which are all of `steps` unless it is at its minimum.
+    Returns the objective and the steps taken: fewer than `steps` only if it is at its minimum.
     """
     size, rows = len(weights), 0
     # Moving every class's weights alike changes no probability, so they are kept centred.
