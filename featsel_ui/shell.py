@@ -27,12 +27,14 @@ _page: ContextVar[str | None] = ContextVar("page", default=None)
 
 
 def run() -> None:
+    # First, or the navigation would fetch the page's own icon from another host.
+    st.set_page_config(page_icon=ICON, layout="wide")
     pages = [
         st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:")
         for name, (title, icon) in PAGES.items()
     ]
     page = st.navigation(pages, position="top")
-    st.set_page_config(f"{page.title} · Feature Selection Lab", ICON, layout="wide")
+    st.set_page_config(page_title=f"{page.title} · Feature Selection Lab")
     st.logo(ICON)
     visit.begin()
     show.begin()

@@ -1,14 +1,20 @@
 """Whether the fit can be trusted: five checks, one at a time."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import streamlit as st
 
 from featsel_core.charts import style
 from featsel_core.charts.regression import checks
+from featsel_core.data.dataset import Dataset
 from featsel_core.headings import FIT
-from featsel_core.regression import diagnostics
+from featsel_core.regression import Model, diagnostics
 from featsel_core.regression.judging import Predictions, score_table
 from featsel_ui import controls, show
 from featsel_ui.lab.fitted import Fitted
+
+T = TypeVar("T")
 
 CHECKS = {
     "Predicted and actual": "A perfect model puts every row on the dashed line.",
@@ -33,20 +39,18 @@ those of least squares on the model's terms, whichever model is chosen.
 def draw(fitted: Fitted) -> None:
     check = controls.buttons("Check", "lab.check", list(CHECKS), label_visibility="collapsed")
     bench, model, about = fitted.bench, fitted.model, CHECKS[check]
-    seconds = fitted.regressor.seconds(bench.narrowed)
+
+    def found_by(test: Callable[[Model, Dataset], T]) -> T | None:
+        seconds = fitted.regressor.seconds(bench.narrowed)
+        return bench.job(check, fitted.regressor, lambda: test(model, bench.data), seconds)
+
     if check == "Leverage":
-        pull = bench.job(
-            check, fitted.regressor, lambda: diagnostics.influence(model, bench.data), seconds
-        )
-        if pull:
+        if pull := found_by(diagnostics.influence):
             show.answer(pull.sentence, about)
             show.chart(checks.leverage_chart(pull), check)
             show.table(pull.table.nlargest(10, "cook"), FIT, alt="The rows that pull most")
     elif check == "Variance inflation":
-        overlap = bench.job(
-            check, fitted.regressor, lambda: diagnostics.inflation(model, bench.data), seconds
-        )
-        if overlap:
+        if overlap := found_by(diagnostics.inflation):
             show.answer(overlap.sentence, about)
             show.chart(checks.inflation_chart(overlap), check)
     elif judgement := fitted.judgement():
