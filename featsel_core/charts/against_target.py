@@ -16,8 +16,8 @@ def against_target_chart(
         return _cloud(summary, column, target)
     groups = zip(summary.labels, summary.rows, strict=True)
     ticks = [f"{style.label(label)} ({rows:,})" for label, rows in groups]
-    layout = style.named_rows(summary.labels, ticktext=ticks) | {"y": f"{column} (rows)"}
-    layout["height"] += 40
+    layout = style.named_rows(summary.labels, ticktext=ticks)
+    layout.update(y=f"{column} (rows)", height=layout["height"] + 40)
     if isinstance(summary, Spreads):
         box = _boxes(summary, style.KEPT, y=np.arange(len(summary.labels)), orientation="h")
         return style.figure([box], x=target, **layout)

@@ -65,6 +65,7 @@ def size_chart(path: SearchPath, size: int) -> go.Figure:
     if curve.by_fold.shape[1] > 1 and curve.mean.max() > 3 * first:  # least squares near saturation
         figure.update_yaxes(range=[0.8 * lowest, 3 * first])
     if path.most is not None and path.most < curve.settings[curve.best]:
-        ends, look = (path.most + 0.5, curve.settings[-1] + 0.5), {"line": {"width": 0}}
-        figure.add_shape(style.span(*ends, "No better than luck", fillcolor=style.EMPTY, **look))
+        left, right = path.most + 0.5, curve.settings[-1] + 0.5
+        luck = style.span(left, right, "No better than luck", line={"width": 0})
+        figure.add_shape(luck, fillcolor=style.EMPTY)
     return figure

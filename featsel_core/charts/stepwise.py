@@ -84,7 +84,7 @@ def candidates_chart(path: StepwisePath, step: int, *, summed: bool = False) -> 
     ]
     verb = "added" if path.steps[step].change == ADD else "dropped"
     title = f"Best {len(top)} of {len(table):,}, if" if len(top) < len(table) else "If"
-    level = np.mean(before * path.fold_rows if summed and validated else before)
+    level = float(np.mean(before * path.fold_rows if summed and validated else before))
     return style.figure(
         traces,
         x="Error summed over a held-out fold" if summed and validated else _measure(path),

@@ -93,11 +93,12 @@ def coefficient_chart(model: Model) -> go.Figure:
         )
         for name, colour, rows in groups
     ]
-    height = max(170, 100 + 17 * len(top))
+    layout = style.named_rows(top["name"], len(table), "term", showgrid=True)
+    layout["height"] = max(170, 100 + 17 * len(top))
     return style.figure(
         marks,
         x=f"Change in {model.outcome.title} for one standard deviation more",
-        **style.named_rows(top["name"], len(table), "term", showgrid=True) | {"height": height},
+        **layout,
         xaxis={"zeroline": True, "zerolinecolor": style.GUIDE, "rangemode": "tozero"},
         showlegend="margin" in top,
     )
