@@ -143,20 +143,20 @@ class Selector(SelectorMixin, BaseEstimator):
             y = np.random.default_rng(0).random(len(frame))  # a stand-in, which is never looked at
         options = {name: getattr(self, name) for name in _OF_THE_DATASET}
         check_consistent_length(frame, y, groups)
-        frame = frame.copy(deep=False)
-        target = _append(frame, y, "y")
+        frame, target = _appended(frame, y, "y")
         if groups is not None:
             if self.groups is not None:
                 raise DataError("Give groups as a column's name or to fit, but not both.")
-            options["groups"] = _append(frame, groups, "groups")
+            frame, options["groups"] = _appended(frame, groups, "groups")
         return Dataset(frame, target, **options)
 
 
-def _append(frame: pd.DataFrame, values: Any, usual_name: str) -> str:
-    """Add a column, matched by position, under a name that is free; and give that name."""
+def _appended(frame: pd.DataFrame, values: Any, usual_name: str) -> tuple[pd.DataFrame, str]:
+    """With one more column, matched by position, under a name that is free; and that name."""
     own = isinstance(values, pd.Series)
     name = str(values.name) if own and values.name else usual_name
     while name in frame:
         name += "_"
-    frame[name] = values.array if own else column_or_1d(values, warn=True)
-    return name
+    cells = values.array if own else column_or_1d(values, warn=True)
+    # Assigning a column would make pandas warn that a wide table from a file is fragmented.
+    return pd.concat([frame, pd.Series(cells, frame.index, name=name)], axis=1), name

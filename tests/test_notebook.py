@@ -1,6 +1,8 @@
 """Results show themselves as sentences and tables."""
 
+import numpy as np
 import pandas as pd
+import pytest
 
 import featsel_core as fs
 from featsel_core import regression as lab
@@ -39,6 +41,28 @@ def test_the_labs_results_show_their_sentence_and_a_table():
     ):
         assert repr(result).startswith(result.sentence)
         assert "<table" in result._repr_html_()
+
+
+def test_a_table_and_a_dataset_show_their_notices_and_projections_their_shares():
+    frame = houses().assign(same=1)
+    table = fs.read_table(frame.to_csv(index=False, header=False).encode(), name="houses.csv")
+    data = dataset(frame)
+    for result in (table, data):
+        assert result.notices[0].message in repr(result)
+    classes = fs.Dataset(frame, "town")
+    for projection in (fs.PCA().fit(data), fs.LDA().fit(classes)):
+        assert repr(projection).startswith(projection.sentence)
+        assert "cumulative" in projection._repr_html_()
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_selector_is_silent_on_a_wide_table_with_a_block_for_each_column():
+    columns = np.random.default_rng(0).normal(size=(150, 30))
+    frame = pd.concat(
+        [pd.Series(c, [0, 1, 2] * 10, name=f"x{j}") for j, c in enumerate(columns)], axis=1
+    )
+    step = fs.Selector(fs.Correlation(), top=1).fit(frame, columns[7] + columns[8] / 3)
+    assert step.get_feature_names_out().tolist() == ["x7"]
 
 
 def test_tab_completion_offers_the_public_names():

@@ -27,10 +27,11 @@ from featsel_core.data.rows import rows_in_use
 from featsel_core.data.schema import features_of
 from featsel_core.data.series import named
 from featsel_core.data.target import Outcome, read_target
-from featsel_core.messages import DataError, Notice, listed
+from featsel_core.messages import DataError, Notice, counted, listed
+from featsel_core.notebook import Parts, Shown
 
 
-class Dataset:
+class Dataset(Shown):
     """The rows that have a target, encoded once and never changed.
 
     `features` is in the user's order. `names`, `schema`, `level_counts` and the columns of `x`
@@ -264,9 +265,10 @@ class Dataset:
         vars(other).update(attributes)
         return other
 
-    def __repr__(self) -> str:
-        shape = f"{len(self.y):,} rows, {len(self.features):,} features"
-        return f"<Dataset: {self.task} of {self.target!r}, {shape}>"
+    def shown(self) -> Parts:
+        size = f"{counted(len(self.y), 'row')} and {counted(len(self.features), 'feature')}"
+        task = f"{self.task.capitalize()} of {self.target}, from {size}."
+        return [task, *(notice.message for notice in self.notices)]
 
 
 _REMEMBERED = [name for name, it in vars(Dataset).items() if isinstance(it, cached_property)]

@@ -22,7 +22,7 @@ ROWS_A_TERM = 5  # with fewer, the covariance within classes is too noisy to inv
 _LEAST_VARIANCE = 1e-9  # within classes, which a column that parts them perfectly would not have
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Discriminants(Projection):
     """Its accuracies are those of giving each row the likeliest class on these axes."""
 

@@ -1,5 +1,6 @@
 """Projections, which mix all the columns into a few new axes; and the first of them, PCA."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -15,6 +16,7 @@ from featsel_core.data.series import named
 from featsel_core.messages import DataError, counted
 from featsel_core.models.learners import term_count
 from featsel_core.models.spectrum import principal_axes, spectrum
+from featsel_core.notebook import Parts, Shown
 from featsel_core.options import Configured, option
 from featsel_core.work import Progress, report, running
 
@@ -22,8 +24,8 @@ LEADING = 10  # the axes whose scores and loadings are kept at hand
 USUAL_SHARE = 0.9
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Projection:
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Projection(Shown):
     """New axes, the most telling first, each a weighted sum of the standardised terms."""
 
     design: Design
@@ -31,6 +33,13 @@ class Projection:
     weights: pd.DataFrame  # terms by axes
     loadings: pd.DataFrame  # terms by leading axes: their correlations
     scores: pd.DataFrame  # the Dataset's rows by leading axes
+
+    @property
+    @abstractmethod
+    def sentence(self) -> str: ...
+
+    def shown(self) -> Parts:
+        return [self.sentence, pd.DataFrame({"share": self.shares, "cumulative": self.cumulative})]
 
     @property
     def cumulative(self) -> pd.Series:
@@ -58,7 +67,7 @@ class Projection:
         return pd.DataFrame(self.design.matrix(x) @ weights.to_numpy(), columns=weights.columns)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Components(Projection):
     @property
     def sentence(self) -> str:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from featsel_core.messages import Notice
+from featsel_core.messages import Notice, counted
+from featsel_core.notebook import Parts, Shown
 
 # Each maps the value that `read_table` takes to the words that a page shows for it.
 ENCODINGS = {
@@ -43,8 +44,8 @@ class Assumed:
     day_first: bool | None = None  # the same for 01/02/2024
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
+@dataclass(frozen=True, eq=False, repr=False)
+class Table(Shown):
     """A file as typed columns, with everything that was assumed or changed on the way."""
 
     frame: pd.DataFrame
@@ -52,3 +53,7 @@ class Table:
     notices: list[Notice]
     assumed: Assumed
     sheets: tuple[str, ...] = ()
+
+    def shown(self) -> Parts:
+        size = f"{counted(len(self.frame), 'row')} and {counted(self.frame.shape[1], 'column')}."
+        return [size, *(notice.message for notice in self.notices), self.frame.head()]
