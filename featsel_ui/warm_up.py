@@ -17,7 +17,7 @@ import featsel_core as fs
 from featsel_core.data.samples import SAMPLES
 
 FIRST_PAGE_SECONDS = 1.5  # left to the first page, to reach the browser
-ROWS, COLUMNS = 40, 6
+ROWS, COLUMNS = 120, 6  # on fewer rows, Compare would try no boosted trees
 CORE = Path(fs.__file__).parent
 # Beside Numba's cache, and out of date whenever that is.
 MARK = CORE / f"__pycache__/compiled.{sys.implementation.cache_tag}.numba-{version('numba')}"
