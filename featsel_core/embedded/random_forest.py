@@ -14,7 +14,8 @@ from featsel_core.embedded.trees import (
     leaf_option,
 )
 from featsel_core.models.coded import Coded
-from featsel_core.models.forest import Settings, enough_trees, forest_seconds, judge_forest
+from featsel_core.models.forest import enough_trees, forest_seconds, judge_forest
+from featsel_core.models.groves import Settings
 from featsel_core.options import option
 
 LEAST_TREES = 200
@@ -61,8 +62,9 @@ their importance, and all are kept: forest elimination looks for a small set.
     min_leaf: int | None = leaf_option("Automatic is 1, or 3 for a numeric target.")
 
     def fit(self, data: Dataset) -> TreeScores:
-        count = self.trees or enough_trees(len(data.y), len(data.names), LEAST_TREES)
-        settings = Settings(count, self.criterion, self.max_depth, self.min_leaf, self.tried)
+        settings = Settings(
+            self._trees(data), self.criterion, self.max_depth, self.min_leaf, self.tried
+        )
         verdict = judge_forest(data, Coded.of(data), settings)
         return TreeScores(
             permutation=verdict.permutation,
@@ -72,6 +74,8 @@ their importance, and all are kept: forest elimination looks for a small set.
         )
 
     def seconds(self, data: Dataset) -> float:
-        count = self.trees or enough_trees(len(data.y), len(data.names), LEAST_TREES)
         features = self.tried**2 if self.tried else len(data.names)
-        return forest_seconds(self.rows_used(data), features, len(data.classes), count)
+        return forest_seconds(self.rows_used(data), features, len(data.classes), self._trees(data))
+
+    def _trees(self, data: Dataset) -> int:
+        return self.trees or enough_trees(len(data.y), len(data.names), LEAST_TREES)

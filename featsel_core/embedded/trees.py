@@ -83,10 +83,8 @@ class TreeMethod(Method):
             measure, kept = scores.loss, shuffled.clear()
             rule = "those whose shuffling clearly worsens the predictions for unseen rows"
         else:
-            measure, places = (
-                self.measures[self.rank_by],
-                np.argsort(-rounded(score), kind="stable"),
-            )
+            measure = self.measures[self.rank_by]
+            places = np.argsort(-rounded(score), kind="stable")
             kept = (np.argsort(places) < DEFAULT_TOP) & (score > 0)
             rule = f"the top {DEFAULT_TOP} at most, which is a convention and not a test"
         return Ranking(

@@ -86,14 +86,9 @@ other, the model may use one and give the other nothing.
                 f"{self.base_score:g}. Give one between 0 and 1, or leave it automatic."
             )
         coded = Coded.of(data)
-        problem = (
-            data,
-            coded,
-            Settings(self.max_depth, self.rounds, self.learning_rate, self.base_score),
-        )
-        model, permutation = alongside(
-            partial(boost, *problem), partial(boosted_shuffles, *problem), data
-        )
+        settings = Settings(self.max_depth, self.rounds, self.learning_rate, self.base_score)
+        in_fold = partial(boosted_shuffles, data, coded, settings)
+        model, permutation = alongside(partial(boost, data, coded, settings), in_fold, data)
         by_feature = partial(model.nodes.by_feature, len(data.names))
         weight, total_gain = by_feature(), by_feature(model.nodes.gain) * coded.scale**2
         return TreeScores(

@@ -32,19 +32,20 @@ class Bins:
     """
 
     edges: Floats
-    starts: Ints  # feature j has the edges from starts[j] up to starts[j + 1]
+    starts: Ints  # of each feature's edges
+    counts: Ints
     level_codes: dict[int, Codes]  # for each category, by position, the code of each level
 
     @cached_property
     def categorical(self) -> Mask:
-        categorical = np.zeros(len(self.starts) - 1, dtype=bool)
+        categorical = np.zeros(len(self.starts), dtype=bool)
         categorical[list(self.level_codes)] = True
         return categorical
 
     @cached_property
     def sizes(self) -> Ints:
         """How many codes each feature has, GAP included."""
-        sizes = np.diff(self.starts) + 2
+        sizes = self.counts + 2
         for j, codes in self.level_codes.items():
             sizes[j] = codes.max() + 1
         return sizes
@@ -56,20 +57,16 @@ class Bins:
 
     def only(self, columns: Ints) -> "Bins":
         """For those features, in that order. They may repeat."""
-        counts = np.diff(self.starts)[columns]
-        starts = np.concatenate([[0], np.cumsum(counts)])
-        edges = np.repeat(self.starts[columns] - starts[:-1], counts) + np.arange(starts[-1])
         categories = np.flatnonzero(self.categorical[columns]).tolist()
-        return Bins(
-            self.edges[edges], starts, {j: self.level_codes[columns[j]] for j in categories}
-        )
+        level_codes = {j: self.level_codes[columns[j]] for j in categories}
+        return Bins(self.edges, self.starts[columns], self.counts[columns], level_codes)
 
     def codes(self, x: Floats) -> Codes:
         """For rows encoded like `Dataset.x`."""
 
         def of_block(some: slice) -> Codes:
             columns = np.require(x.T[some], float, ["C", "W"])
-            return _count_edges_below(columns, self.edges, self.starts[some.start :])
+            return _count_edges_below(columns, self.edges, self.starts[some], self.counts[some])
 
         with stage(0.0, 0.0):
             codes = np.concatenate(parallel(of_block, column_blocks(x)))
@@ -90,10 +87,11 @@ def fit_bins(data: Dataset, most: int = 255) -> Bins:
         return edges.copy(), np.diff(starts)
 
     with stage(0.0, 0.0):
-        edges, counts = zip(*parallel(of_block, column_blocks(data.x)), strict=True)
+        blocks = parallel(of_block, column_blocks(data.x))
+    edges, counts = map(np.concatenate, zip(*blocks, strict=True))
     categories = np.flatnonzero(data.level_counts).tolist()
     levels = {j: _level_codes(data.x[:, j], data.level_counts[j]) for j in categories}
-    return Bins(np.concatenate(edges), np.concatenate([[0], *counts]).cumsum(), levels)
+    return Bins(edges, np.cumsum(counts) - counts, counts, levels)
 
 
 def _level_codes(column: Floats, levels: int) -> Codes:
@@ -134,17 +132,16 @@ def _edges(rising: Floats, numeric: Mask, most: int) -> tuple[Floats, Ints]:
 
 
 @kernel
-def _count_edges_below(columns: Floats, edges: Floats, starts: Ints) -> Codes:
+def _count_edges_below(columns: Floats, edges: Floats, starts: Ints, counts: Ints) -> Codes:
     """A binary search with no branch to mispredict, several times faster than NumPy's."""
     codes = np.empty(columns.shape, dtype=np.uint16)
     for j in range(len(columns)):
-        own, column, below = edges[starts[j] : starts[j + 1]], columns[j], codes[j]
-        steps = 0
-        while len(own) >> steps:
+        column, below, steps = columns[j], codes[j], 0
+        while counts[j] >> steps:
             steps += 1
         padded = np.full(1 << steps, np.inf)
-        for i in range(len(own)):
-            padded[i] = own[i]
+        for i in range(counts[j]):
+            padded[i] = edges[starts[j] + i]
         below[:] = 0
         for step in range(steps - 1, -1, -1):
             for i in range(len(column)):

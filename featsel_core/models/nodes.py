@@ -63,7 +63,7 @@ def walks_for(count: int) -> Walks:
 
 
 @inlined
-def child(trees: Nodes, node: int, code: int) -> np.uint32:
+def child(trees: Nodes, node: int | np.uint32, code: int) -> np.uint32:
     test = trees.tests[np.uint32(node)]
     kind, cut = test[KIND], test[CUT]
     if kind == LEVELS:

@@ -59,7 +59,7 @@ class Shuffles(NamedTuple):
         """For trees whose values add up, and unseen rows in random order."""
         for start in range(0, len(unseen), ROWS_A_CALL):
             end = min(start + ROWS_A_CALL, len(unseen))
-            _add_rises(self, trees, trees.roots, unseen, start, end)
+            _add_rises(self, trees, trees.roots, unseen, end - start, end)
             work.report(end / len(unseen))
 
     def add_each(self, trees: Nodes, unseen: Mask, seeds: Ints) -> None:
@@ -80,14 +80,15 @@ class _Forks(NamedTuple):
 def _add_each(shuffles: Shuffles, trees: Nodes, unseen: Mask, seeds: Ints) -> None:
     for tree in range(len(trees.roots)):
         rows = shuffled(unseen[tree], seeds, tree)
-        _add_rises(shuffles, trees, trees.roots[tree : tree + 1], rows, np.int64(0), len(rows))
+        _add_rises(shuffles, trees, trees.roots[tree : tree + 1], rows, len(rows), len(rows))
 
 
 @kernel
 def _add_rises(
-    shuffles: Shuffles, trees: Nodes, roots: Ints, unseen: Ints, start: int, end: int
+    shuffles: Shuffles, trees: Nodes, roots: Ints, unseen: Ints, count: int, end: int
 ) -> None:
-    features, repeats = shuffles.shifts.shape
+    """For the `count` unseen rows that come before position `end`."""
+    (features, repeats), start = shuffles.shifts.shape, end - count
     most = FORKS_AT_ONCE + repeats * min(len(trees.tests), features * len(roots) + 1)
     shuffle, tree = np.empty(most, np.uint32), np.empty(most, np.uint32)
     forks = _Forks(walks_for(most), shuffle, tree, np.zeros(features * repeats, np.int64))

@@ -34,7 +34,7 @@ def best_split(
         if task.tried < features:
             other = drawn + below(features - drawn, seeds, tree)
             candidates[drawn], candidates[other] = candidates[other], candidates[drawn]
-        j = np.int64(candidates[drawn])
+        j = candidates[drawn]
         if node.by_variance and not task.categorical[j]:
             best, varies = _try_number(task, j, rows, node, scratch, best)
         else:

@@ -47,7 +47,7 @@ class Scratch(NamedTuple):
     left_levels: Bits  # of the best split, if it is of a category
     pairs: Pairs  # for each of the node's rows
     slots: Unsigned  # for each class in the node
-    candidates: Unsigned  # the features, shuffled as far as they are drawn
+    candidates: Ints  # the features, shuffled as far as they are drawn
 
     @classmethod
     def of(cls, task: Task, levels: int) -> "Scratch":
@@ -62,7 +62,7 @@ class Scratch(NamedTuple):
             left_levels=np.empty((levels + 7) // 8, np.uint8),
             pairs=np.empty(len(task.y), complex),
             slots=np.empty(task.classes, np.uint32),
-            candidates=np.empty(len(task.codes), np.uint32),
+            candidates=np.empty(len(task.codes), np.int64),
         )
 
 

@@ -8,11 +8,10 @@ import numpy as np
 
 from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.dataset import Dataset
-from featsel_core.models import nodes
 from featsel_core.models.bins import GAP, Bins
 from featsel_core.models.coded import Coded
 from featsel_core.models.growing import Limits, grow
-from featsel_core.models.nodes import LEAF, Nodes
+from featsel_core.models.nodes import GAPS_LEFT, LEAF, LEVELS, Nodes
 
 MOST_BINS = 4095  # a lone tree can afford finer cuts than a forest's
 NO_NUMBER = -float(np.finfo(float).max)  # the threshold that parts gaps from all numbers
@@ -48,10 +47,8 @@ class Tree:
             node, rows, level = waiting.pop()
             reached[node] = rows
             if self.feature[node] != LEAF and len(rows) and level < depth:
-                left, child = (
-                    self._goes_left(node, x[rows, self.feature[node]]),
-                    int(self.left[node]),
-                )
+                left = self._goes_left(node, x[rows, self.feature[node]])
+                child = int(self.left[node])
                 waiting += [(child, rows[left], level + 1), (child + 1, rows[~left], level + 1)]
         return reached
 
@@ -65,15 +62,14 @@ class Tree:
         """Tree number `index` of `trees`, with `value` for all their nodes."""
         root, end = np.append(trees.roots, len(value))[index : index + 2]
         feature, left, kind, cut = trees.tests[root:end].T.astype(np.int64)
-        threshold, gaps_left = np.zeros(len(feature)), kind == nodes.GAPS_LEFT
-        numbers = (feature != LEAF) & (kind != nodes.LEVELS)
+        threshold, gaps_left = np.zeros(len(feature)), kind == GAPS_LEFT
+        numbers = (feature != LEAF) & (kind != LEVELS)
         threshold[numbers] = np.where(cut[numbers] == GAP, NO_NUMBER, -NO_NUMBER)
-        between = (
-            numbers & (cut > GAP) & (cut < bins.sizes[feature] - 1) if numbers.any() else numbers
-        )
+        between = numbers & (cut > GAP)
+        between[between] = cut[between] <= bins.counts[feature[between]]
         threshold[between] = bins.edges[bins.starts[feature[between]] + cut[between] - 1]
         left_levels = {}
-        for node in np.flatnonzero(kind == nodes.LEVELS).tolist():
+        for node in np.flatnonzero(kind == LEVELS).tolist():
             j = feature[node]
             goes_left = np.unpackbits(
                 trees.bits[cut[node] :], count=bins.sizes[j], bitorder="little"

@@ -11,7 +11,8 @@ from featsel_core.data.sampling import sampled
 from featsel_core.messages import Notice, counted, listed
 from featsel_core.models.bins import Codes
 from featsel_core.models.coded import Coded
-from featsel_core.models.forest import Settings, enough_trees, forest_seconds, judge_forest
+from featsel_core.models.forest import enough_trees, forest_seconds, judge_forest
+from featsel_core.models.groves import Settings
 from featsel_core.models.growing import steady_leaf
 from featsel_core.models.permutation import related
 from featsel_core.options import option
@@ -112,10 +113,8 @@ the same rows, so the luckiest of many noise columns is sometimes confirmed too.
     def _play(self, data: Dataset, pinned: Ints, free: Ints) -> BorutaHistory:
         coded, decision = Coded.of(data), np.full(len(data.names), REJECTED)
         decision[free], decision[pinned] = UNDECIDED, PINNED
-        importance, best_shadow = (
-            np.full((self.rounds, len(decision)), np.nan),
-            np.empty(self.rounds),
-        )
+        importance = np.full((self.rounds, len(decision)), np.nan)
+        best_shadow, level = np.empty(self.rounds), self.alpha / max(len(free), 1)
         # Rejected columns keep their shadows, or the bar would fall to the luckiest noise left.
         shadows, played = np.resize(free, max(len(free), LEAST_SHADOWS)), 0
         while played < self.rounds and UNDECIDED in decision:
@@ -126,11 +125,8 @@ the same rows, so the luckiest of many noise columns is sometimes confirmed too.
             best_shadow[played] = max(scores[len(playing) :].max(), 0.0)
             played += 1
             wins = np.sum(importance[:played] > best_shadow[:played, None], axis=0)
-            level = self.alpha / len(free)
-            decision[(decision == UNDECIDED) & (bdtr(played - wins, played, 0.5) < level)] = (
-                CONFIRMED
-            )
-            decision[(decision == UNDECIDED) & (bdtr(wins, played, 0.5) < level)] = REJECTED
+            for verdict, against in (CONFIRMED, played - wins), (REJECTED, wins):
+                decision[(decision == UNDECIDED) & (bdtr(against, played, 0.5) < level)] = verdict
         return BorutaHistory(data.names, importance[:played], best_shadow[:played], decision)
 
     def _round(

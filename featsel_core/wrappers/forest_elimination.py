@@ -8,15 +8,11 @@ from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.models.coded import Coded
 from featsel_core.models.curve import Curve
-from featsel_core.models.forest import (
-    Settings,
-    enough_trees,
-    forest_seconds,
-    judge_forest,
-    out_of_bag,
-)
+from featsel_core.models.forest import enough_trees, forest_seconds, judge_forest
+from featsel_core.models.groves import Settings, out_of_bag
 from featsel_core.models.growing import steady_leaf
 from featsel_core.models.learners import rows_for_search
+from featsel_core.models.permutation import MOST_BLOCKS
 from featsel_core.models.scoring import guess
 from featsel_core.options import option
 from featsel_core.selection import Ranking
@@ -94,23 +90,22 @@ guessing, no more columns are kept than it found clearly useful. Compare gives a
             if not len(columns):
                 return np.zeros(0), guessed
             settings = Settings(self._trees(data, len(columns)), min_leaf=steady_leaf(len(data.y)))
-            verdict = judge_forest(data, coded.only(columns), settings, predict=True)
-            importance, predicted = verdict.permutation, verdict.predictions
-            assert predicted is not None
-            errors = np.array(
-                [_error(data.y[test], predicted[test]) for _, test in data.plan.splits]
-            )
-            if len(columns) == sizes[0]:
-                clear[columns] = importance.clear()
-            return importance.mean, errors
+            first = len(columns) == sizes[0]  # the only one whose standard errors are needed
+            blocks = MOST_BLOCKS if first else 1
+            verdict = judge_forest(data, coded.only(columns), settings, predict=True, blocks=blocks)
+            if first:
+                clear[columns] = verdict.permutation.clear()
+            errors = [
+                _error(data.y[test], verdict.predictions[test]) for _, test in data.plan.splits
+            ]
+            return verdict.permutation.mean, np.array(errors)
 
         order, errors = eliminate(judge, pinned, free, sizes)
         rows = "out-of-bag rows" if out_of_bag(data) else Curve.rows
         measure = "Brier score" if data.classes else "Mean squared error"
         curve = Curve(SIZE, np.array(sizes[::-1], dtype=float), measure, errors, rows=rows)
-        most = (
-            None if _clearly_lower(errors[-1], errors[0]) else len(pinned) + int(clear[free].sum())
-        )
+        beats_guessing = _clearly_lower(errors[-1], errors[0])
+        most = None if beats_guessing else len(pinned) + int(clear[free].sum())
         return self.ranking(
             SearchPath(names=data.names, order=order, curve=curve, most=most), notices
         )

@@ -5,16 +5,19 @@ import pandas as pd
 import pytest
 import xgboost
 from scipy.special import log_softmax, softmax
+from scipy.stats import poisson
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 import featsel_core as fs
 from benchmarks.tables import table
 from featsel_core import work
 from featsel_core.data import blocks
-from featsel_core.models import boosting, permutation
+from featsel_core.models import booster_trees, boosting, groves, permutation
 from featsel_core.models.boosting import fit_boosting
 from featsel_core.models.coded import Coded
-from featsel_core.models.forest import Settings, fit_forest, judge_forest
+from featsel_core.models.draws import bootstrap
+from featsel_core.models.forest import fit_forest, judge_forest
+from featsel_core.models.groves import Settings
 from featsel_core.models.growing import Limits, grow
 from featsel_core.models.nodes import FEATURE, LEAF
 from featsel_core.models.scoring import row_losses
@@ -50,6 +53,26 @@ def test_out_of_bag_error_is_that_on_new_rows():
     on_new = row_losses(test.y, forest.predict(test.x)).mean()
     unseen = judge_forest(train, forest.coded, forest.settings, predict=True).predictions
     assert row_losses(train.y, unseen).mean() == pytest.approx(on_new, rel=0.2)
+
+
+def test_a_forest_is_the_same_in_groves_of_any_size(monkeypatch):
+    train, test = halves(3, categories=0.5, gaps=0.1)
+    together = fit_forest(train, trees=7)
+    monkeypatch.setattr(groves, "MOST_TREES", 2)
+    apart = fit_forest(train, trees=7)
+    assert (len(together.groves), len(apart.groves)) == (1, 4)
+    np.testing.assert_array_equal(apart.predict(test.x), together.predict(test.x))
+    np.testing.assert_array_equal(apart.importance, together.importance)
+
+
+def test_bootstrap_samples_are_even_and_unrelated():
+    draws = bootstrap(np.arange(500), np.random.default_rng(0).integers(2**63, size=400))
+    assert (draws.sum(axis=1) == 500).all()
+    assert np.bincount(draws.ravel())[:4] / draws.size == pytest.approx(
+        poisson.pmf(range(4), 1), abs=0.005
+    )
+    assert np.abs(draws.mean(axis=0) - 1).max() < 0.22
+    assert np.abs(np.triu(np.corrcoef(draws), 1)).max() < 0.25
 
 
 def test_copies_of_a_row_are_out_of_bag_together():
@@ -94,7 +117,8 @@ def test_boosting_on_codes_is_xgboost_on_the_values(classes):
 
 
 @pytest.mark.parametrize("classes", [0, 2, 3])
-def test_boosted_trees_convert_to_plain_ones(classes):
+def test_boosted_trees_convert_to_plain_ones(classes, monkeypatch):
+    monkeypatch.setattr(booster_trees, "TREES_AT_ONCE", 4)
     train, test = halves(classes, categories=0.5, gaps=0.2)
     x = test.x.copy()
     x[::5] = np.nan

@@ -22,10 +22,16 @@ def test_codes_are_numpys_search_among_the_edges(most):
     data = fs.Dataset(table(600, 4, gaps=0.1).round(2), "y")
     bins = fit_bins(data, most)
     for j, codes in enumerate(bins.codes(data.x)):
-        column, edges = data.x[:, j], bins.edges[bins.starts[j] : bins.starts[j + 1]]
+        column, edges = data.x[:, j], bins.edges[bins.starts[j] :][: bins.counts[j]]
         assert (codes == np.where(np.isnan(column), GAP, 1 + np.searchsorted(edges, column))).all()
         values = len(np.unique(column[~np.isnan(column)]))
         assert 0.8 * min(most, values) <= len(edges) + 1 <= min(most, values)
+
+
+def test_the_bins_of_some_columns_give_those_columns_codes():
+    data, some = fs.Dataset(table(300, 6, categories=0.4, gaps=0.1), "y"), np.array([5, 0, 3, 0])
+    coded = Coded.of(data)
+    np.testing.assert_array_equal(coded.bins.only(some).codes(data.x[:, some]), coded.codes[some])
 
 
 def test_a_bulk_of_equal_values_leaves_the_other_bins_to_the_rest():
