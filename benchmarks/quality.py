@@ -107,40 +107,54 @@ def honesty(seeds, only):
 
 
 def copies(seeds, only):
-    """Real tables with a shuffled copy of each column, and a quarter of the rows set aside."""
-    _row(
-        "Table",
-        "Kept",
-        "Copies",
-        "Score",
-        "All real columns",
-        "Every column",
-        "Error",
-        "Within it",
-        head=True,
-    )
-    kept = fakes = 0
+    """Real tables with a shuffled copy of each column, and a quarter of the rows set aside.
+
+    Ahead: the score on those rows less that of every column, in standard errors of the latter.
+    The real columns are what a method that knew the copies would keep.
+    """
+    headings = "Kept", "Copies", "Score", "Every column", "Ahead", "Least", "Real columns' least"
+    _row("Table", *headings, head=True)
+    runs = []
     for file, target, options in REAL_TABLES:
         if only and not any(word in file for word in only):
             continue
-        for seed in seeds or _seeds(1):
-            real = _real(file, target, options)
-            rng, sources = np.random.default_rng(seed), real.source_columns(real.features)
-            shuffled = {f"shuffled {n}": rng.permutation(real.frame[n].to_numpy()) for n in sources}
-            frame = pd.concat([real.frame, pd.DataFrame(shuffled, real.frame.index)], axis=1)
-            data, unseen = _split(frame, real, seed)
-            answer = fs.compare(data)
-            found = score_on(data, answer.recommended, unseen, model=answer.model)
-            every = score_on(data, data.features, unseen)
-            real_only = score_on(data, [n for n in data.features if n not in shuffled], unseen)
-            fake, error = sum(name in shuffled for name in answer.recommended), every.margin / 1.96
-            kept, fakes = kept + len(answer.recommended), fakes + fake
-            scores = (
-                f"{value:.3f}" for value in (found.score, real_only.score, every.score, error)
-            )
-            close = "yes" if found.score >= every.score - error else "no"
-            _row(file, len(answer.recommended), fake, *scores, close)
-    print(f"\nCopies: {fakes} of {kept} recommended columns.")
+        real = _real(file, target, options)
+        own = pd.DataFrame(_among_copies(real, seed) for seed in seeds or _seeds(3))
+        scores = (f"{own[name].mean():.3f}" for name in ("score", "every"))
+        leads = own["lead"].mean(), own["lead"].min(), own["real_lead"].min()
+        _row(file, f"{own['kept'].mean():.1f}", own["copies"].sum(), *scores, *map(_signed, leads))
+        runs.append(own)
+    every = pd.concat(runs)
+    behind = (every[["lead", "real_lead"]] < -1).sum()
+    print(
+        f"\nCopies: {every['copies'].sum()} of {every['kept'].sum()} recommended columns. "
+        f"Over an error behind: {behind['lead']} of {len(every)} splits; "
+        f"the real columns, {behind['real_lead']}."
+    )
+
+
+def _among_copies(real, seed):
+    rng, sources = np.random.default_rng(seed), real.source_columns(real.features)
+    shuffled = {f"shuffled {n}": rng.permutation(real.frame[n].to_numpy()) for n in sources}
+    frame = pd.concat([real.frame, pd.DataFrame(shuffled, real.frame.index)], axis=1)
+    data, unseen = _split(frame, real, seed)
+    answer = fs.compare(data)
+    found = score_on(data, answer.recommended, unseen, model=answer.model)
+    reals = score_on(data, [name for name in data.features if name not in shuffled], unseen)
+    every = score_on(data, data.features, unseen)
+    error = every.margin / 1.96
+    return {
+        "kept": len(answer.recommended),
+        "copies": sum(name in shuffled for name in answer.recommended),
+        "score": found.score,
+        "every": every.score,
+        "lead": (found.score - every.score) / error,
+        "real_lead": (reals.score - every.score) / error,
+    }
+
+
+def _signed(value):
+    return f"{value:+.1f}"
 
 
 def madelon(seeds, only):

@@ -16,7 +16,7 @@ from scipy.special import softmax
 from featsel_core import work
 from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.dataset import Dataset
-from featsel_core.kernel import kernel
+from featsel_core.kernel import inlined, kernel
 from featsel_core.models.bins import GAP
 from featsel_core.models.coded import Coded
 from featsel_core.models.scoring import LEAST_PROBABILITY, Predictor
@@ -39,7 +39,7 @@ class Trees(NamedTuple):
     value: Floats  # of each leaf
 
     def part(self, start: int, end: int) -> "Trees":
-        return Trees(*(array[start:end] for array in self))
+        return Trees(self.feature[start:end], self.right[start:end], self.value[start:end])
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +121,7 @@ def _boost(trees: Trees, cells: Cells, categorical: Mask, y: Floats, margins: Fl
                     margin[row] += value
 
 
-@kernel
+@inlined
 def _fill_pulls(y: Floats, margins: Floats, pulls: Sums) -> None:
     """Each row's residual and curvature, for each output."""
     for i in range(len(y)):
@@ -140,7 +140,7 @@ def _fill_pulls(y: Floats, margins: Floats, pulls: Sums) -> None:
                 pulls[k, i] = complex((y[i] == k) - share, 2 * share * (1 - share))
 
 
-@kernel
+@inlined
 def _tally(cells: Cells, rows: Rows, pull: Sums, sums: Sums) -> None:
     sums[:] = 0
     for row in rows:
@@ -149,7 +149,7 @@ def _tally(cells: Cells, rows: Rows, pull: Sums, sums: Sums) -> None:
             sums[j, cells[row, j]] += amount
 
 
-@kernel
+@inlined
 def _best_split(sums: Sums, categorical: Mask) -> tuple[int, int]:
     """A feature and the codes to send right: one level, or the numbers up to some code.
 
@@ -174,7 +174,7 @@ def _best_split(sums: Sums, categorical: Mask) -> tuple[int, int]:
     return feature, right
 
 
-@kernel
+@inlined
 def _partition(rows: Rows, cells: Cells, j: int, right: int, spare: Rows) -> int:
     """Put first the rows that go left, and count them."""
     going = waiting = np.uint64(0)
@@ -184,7 +184,7 @@ def _partition(rows: Rows, cells: Cells, j: int, right: int, spare: Rows) -> int
         going, waiting = going + (waits ^ np.uint64(1)), waiting + waits
     for i in range(waiting):
         rows[going + i] = spare[i]
-    return np.int64(going)
+    return len(rows) - int(waiting)
 
 
 @kernel

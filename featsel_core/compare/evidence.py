@@ -14,7 +14,8 @@ import numpy as np
 from scipy.special import ndtri, stdtrit
 
 from featsel_core.arrays import Floats
-from featsel_core.compare.judges import LINEAR, Bench, Judge
+from featsel_core.compare.bench import Bench
+from featsel_core.compare.judges import LINEAR, Judge
 
 FALSE_DISCOVERIES = 0.01
 LOOSEST_LEVEL = 0.05

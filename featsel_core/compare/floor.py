@@ -9,14 +9,18 @@ from itertools import pairwise
 import numpy as np
 
 from featsel_core.arrays import Floats, ladder
+from featsel_core.compare.bench import Bench
 from featsel_core.compare.evidence import FALSE_DISCOVERIES, Evidence
-from featsel_core.compare.judges import LINEAR, Bench, Judge
+from featsel_core.compare.judges import LINEAR, Judge
 from featsel_core.registry import Correlation, Stepwise
 
 MOST_FOR_TREES = 120  # columns
 # How far a broad model must be ahead, in log likelihood and standard errors, for more to join.
 SHORTFALL = (1.0, 0.5)
 ANY_SIGNAL = (3.0, 1.0)  # of guessing
+NEGLIGIBLE = (
+    0.25  # of the score's own standard error: a long table shows gaps that no one would feel
+)
 
 
 def steadied(evidence: Evidence, kept: list[str], room: int) -> list[str]:
@@ -31,7 +35,7 @@ def steadied(evidence: Evidence, kept: list[str], room: int) -> list[str]:
     searched = bench.redone(LINEAR, Stepwise(criterion="ebic"))
     if not evidence.is_better(broad, searched, *SHORTFALL):
         return kept
-    related = Correlation().run(bench.data)
+    related = Correlation(kind="spearman").run(bench.data)
     if related.ranking.log_p is not None:
         related = related.keep(fdr=FALSE_DISCOVERIES)
     return list(dict.fromkeys(kept + related.selected[:room]))
@@ -45,6 +49,8 @@ def not_below_all(evidence: Evidence, kept: list[str], others: list[str]) -> lis
     bench, judge = evidence.bench, evidence.judge
     broad, losses = _broad_losses(bench, judge), bench.losses(judge, kept)
     if not evidence.is_better(broad, losses, *(SHORTFALL if kept else ANY_SIGNAL)):
+        return kept
+    if kept and (losses - broad).sum() < NEGLIGIBLE * bench.held.error_of_sum(broad):
         return kept
     error = bench.held.error_of_sum(losses - broad)
     for start, end in pairwise([0, *ladder(len(others))]):

@@ -9,8 +9,9 @@ import pandas as pd
 from featsel_core import work
 from featsel_core.arrays import Floats
 from featsel_core.compare import MOST_ROWS
+from featsel_core.compare.bench import Bench
 from featsel_core.compare.held_out import HeldOut
-from featsel_core.compare.judges import TITLES, Bench
+from featsel_core.compare.judges import TITLES
 from featsel_core.compare.metrics import METRICS, choose_metric
 from featsel_core.compare.narrowing import some_rows
 from featsel_core.compare.scorer import Scorer, focus_position

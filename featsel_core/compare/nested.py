@@ -12,8 +12,9 @@ import pandas as pd
 
 from featsel_core import work
 from featsel_core.arrays import Floats, ladder
+from featsel_core.compare.bench import Bench
 from featsel_core.compare.findings import Entry, Findings, Predictions, Refusal
-from featsel_core.compare.judges import FOREST, LINEAR, Bench, Judge
+from featsel_core.compare.judges import FOREST, LINEAR, Judge
 from featsel_core.compare.narrowing import room, screened
 from featsel_core.compare.panel import Member
 from featsel_core.compare.recommend import Advice, recommend

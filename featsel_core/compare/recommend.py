@@ -13,9 +13,10 @@ from scipy.special import ndtri
 
 from featsel_core import work
 from featsel_core.arrays import ladder
+from featsel_core.compare.bench import Bench
 from featsel_core.compare.evidence import Evidence
 from featsel_core.compare.floor import not_below_all, steadied
-from featsel_core.compare.judges import LINEAR, Bench, Judge
+from featsel_core.compare.judges import LINEAR, Judge
 from featsel_core.data.dataset import Dataset
 from featsel_core.selection import Selection
 

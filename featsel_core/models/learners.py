@@ -10,6 +10,8 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.data.design import MOST_LEVELS, Design, design_matrix
 from featsel_core.data.sampling import sampled
 from featsel_core.messages import DataError, Notice, listed
+from featsel_core.models.boosting import fit_boosting
+from featsel_core.models.forest import Settings, fit_forest, forest_seconds
 from featsel_core.models.importance import covariance_within, linear_importance
 from featsel_core.models.linear import LinearFit, Rows
 from featsel_core.models.logistic import Logistic
@@ -80,12 +82,8 @@ def fit_model(name: str | None, data: Dataset) -> Model:
     """Fit one of MODELS. The penalty of ridge, and 1 / C of the others that have one, is 1."""
     name = model_for(name, data)
     if name == "forest":
-        from featsel_core.models.forest import fit_forest
-
         return fit_forest(data)
     if name == "xgboost":
-        from featsel_core.models.boosting import fit_boosting
-
         # Small trees, since deep ones overfit the few columns of a small subset.
         return fit_boosting(data, max_depth=3, rounds=40, learning_rate=0.2)
     return _fitted(name, data, *design_matrix(data), penalty=1.0)
@@ -135,8 +133,10 @@ def term_count(data: Dataset) -> int:
 def fit_seconds(name: str, data: Dataset, features: float) -> float:
     """Roughly what one fit in a search costs one core, on that many of the features."""
     rows, outputs = len(data.y), output_count(data)
-    if name in TREES:
-        return (0.05 if name == "xgboost" else 0.01) + 1e-6 * rows * outputs * (5 + features)
+    if name == "forest":
+        return forest_seconds(rows, features, len(data.classes), Settings.trees)
+    if name == "xgboost":
+        return 0.003 + 2.5e-7 * rows * outputs * (1 + features)
     width = term_count(data) / max(len(data.names), 1)
     passes = 3 * outputs**0.15 * width**0.45  # more, the more weights a step adds or drops
     return 7e-5 + 1.6e-10 * passes * rows * outputs * (25 + 2 * features * width)

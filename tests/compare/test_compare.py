@@ -10,6 +10,7 @@ from benchmarks import problems
 from featsel_core import work
 from featsel_core.charts.comparison import comparison_charts
 from featsel_core.compare import judges, narrowing
+from featsel_core.compare.bench import Bench
 from featsel_core.compare.holdout import score_on
 from featsel_core.compare.panel import default_methods
 from featsel_core.compare.recommend import recommend
@@ -126,6 +127,36 @@ def test_noise_gives_nothing_though_the_flattering_score_finds_plenty():
     assert method["flattering"] > 0.75 > 0.62 > method["score"]
 
 
+def test_a_signal_that_many_columns_share_is_not_left_to_a_lucky_few():
+    rng = np.random.default_rng(0)
+    x, y = rng.standard_normal((2060, 800)), np.arange(2060) % 2
+    x[:, :40] += y[:, None]
+    frame = pd.DataFrame(x).rename(columns=str).assign(y=y)
+    data = dataset(frame[:60])
+    searched = fs.Stepwise(criterion="ebic").run(data)
+    answer = fs.compare(data, [searched])
+    assert np.mean([int(name) < 40 for name in answer.recommended]) >= 0.9
+    ours, theirs = (
+        score_on(data, columns, frame[60:], model="linear").score
+        for columns in (answer.recommended, searched.selected)
+    )
+    assert ours > theirs + 0.05
+
+
+def test_a_model_that_falls_behind_is_dropped_and_one_that_leads_is_not(monkeypatch):
+    x = np.random.default_rng(0).standard_normal((1000, 4))
+    forests, fit = [], judges.fit_forest
+    monkeypatch.setattr(judges, "fit_forest", lambda *a, **k: forests.append(1) or fit(*a, **k))
+    rivals = [judges.LINEAR, judges.FOREST]
+    for signal, best, fits in [
+        (x[:, :3].sum(axis=1), rivals[0], 1),
+        (x[:, 0] * x[:, 1], rivals[1], 3),
+    ]:
+        data = dataset(pd.DataFrame(x[:, :3]).assign(y=signal + x[:, 3] / 4))
+        forests.clear()
+        assert (Bench(data).best_of(data.names, rivals), len(forests)) == (best, fits)
+
+
 def test_screening_is_redone_without_each_folds_rows(monkeypatch):
     monkeypatch.setattr(narrowing, "MOST_COLUMNS", 60)
     monkeypatch.setattr(Spy, "seen", [])
@@ -214,7 +245,7 @@ def test_the_recommendation_finds_planted_columns(shape):
     data = fs.Dataset(frame, "y", **options)
     with work.running():
         selections = [method.run(data) for method in default_methods(data).values()]
-        assert set(recommend(judges.Bench(data), selections).columns) == useful
+        assert set(recommend(Bench(data), selections).columns) == useful
 
 
 def test_a_bare_frame_is_refused():
@@ -223,7 +254,7 @@ def test_a_bare_frame_is_refused():
 
 
 def test_many_classes_are_judged_without_boosting(monkeypatch):
-    monkeypatch.delattr(judges.Judge, "boost")
+    monkeypatch.delattr(judges, "fit_corrections")
     x = np.random.default_rng(0).random((150, 2))
     data = dataset(pd.DataFrame(x).assign(y=[f"c{value:.0f}" for value in 12 * x[:, 0]]))
     assert "XGBoost" not in default_methods(data)
