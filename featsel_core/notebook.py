@@ -31,10 +31,15 @@ class Shown(ABC):
 
     def _shortened(self) -> Iterator[str | pd.DataFrame]:
         for part in self.shown():
-            if isinstance(part, pd.DataFrame) and len(part) > MOST_ROWS:
-                yield from (f"The first {MOST_ROWS} of {len(part):,} rows:", part.head(MOST_ROWS))
-            elif len(part):
+            if not len(part):
+                continue
+            if isinstance(part, str):
                 yield part
+            else:
+                if len(part) > MOST_ROWS:
+                    yield f"The first {MOST_ROWS} of {len(part):,} rows:"
+                top = part.head(MOST_ROWS)
+                yield top.rename(_number) if top.index.dtype.kind == "f" else top
 
 
 def _html(part: str | pd.DataFrame) -> str:

@@ -14,13 +14,14 @@ HOSTILE = "<b>$x$</b>"
 
 class Listing(Shown):
     def shown(self):
-        return [HOSTILE, "", pd.DataFrame({HOSTILE: [HOSTILE * 20] * 1234})]
+        return [HOSTILE, "", pd.DataFrame({HOSTILE: [HOSTILE * 20] * 1234}, np.full(1234, 24e3))]
 
 
 def test_a_long_table_says_that_it_is_cut_and_text_stays_whole_and_plain():
     html = Listing()._repr_html_()
     assert f"The first {MOST_ROWS} of 1,234 rows" in html
     assert HOSTILE not in html
+    assert "<th>24,000</th>" in html
     assert html.count("&lt;b&gt;$x$") == 2 + 20 * MOST_ROWS
     assert len(repr(Listing()).splitlines()) == 3 + MOST_ROWS
 
