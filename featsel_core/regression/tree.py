@@ -1,5 +1,6 @@
 """A regression tree, with its depth chosen by cross-validation."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,7 +58,7 @@ to itself it takes the depth, up to 10, with the lowest held-out error.
         return fit_tree(data, max_depth=depth, min_leaf=self.min_leaf)
 
     def seconds(self, data: Dataset) -> float:
-        return (1 if self.depth else 3) * (0.005 + 1e-7 * data.x.size)
+        return (1 if self.depth else 3) * (0.005 + 3.3e-9 * data.x.size * math.log2(len(data.y)))
 
 
 def _errors_by_depth(tree: Tree, x: Floats, y: Floats) -> Floats:
