@@ -66,7 +66,7 @@ class Member:
 
 def default_methods(data: Dataset) -> dict[str, Method]:
     """The methods that suit this table, by their names in the registry."""
-    boosting = registry.XGBoost(max_depth=4, rounds=50, learning_rate=0.2)
+    boosting = registry.XGBoost(max_depth=4, rounds=50, learning_rate=0.2, bins=32)
     methods = [
         registry.Correlation(),
         registry.MutualInformation(),

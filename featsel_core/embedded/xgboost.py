@@ -79,13 +79,21 @@ other, the model may use one and give the other nothing.
         span=(-1e15, 1e15),
     )
 
+    bins: int = option(
+        255,
+        "Bins",
+        "A number is cut into this many ranges before the trees see it. Fewer are quicker.",
+        span=(2, 255),
+        limits=(2, 255),
+    )
+
     def fit(self, data: Dataset) -> TreeScores:
         if data.classes and self.base_score is not None and not 0 < self.base_score < 1:
             raise DataError(
                 f"The starting guess (base_score) for classes is a probability, not "
                 f"{self.base_score:g}. Give one between 0 and 1, or leave it automatic."
             )
-        coded = Coded.of(data)
+        coded = Coded.of(data, self.bins)
         settings = Settings(self.max_depth, self.rounds, self.learning_rate, self.base_score)
         in_fold = partial(boosted_shuffles, data, coded, settings)
         model, permutation = alongside(partial(boost, data, coded, settings), in_fold, data)
@@ -110,10 +118,10 @@ other, the model may use one and give the other nothing.
     def seconds(self, data: Dataset) -> float:
         trees = self.rounds * output_count(data)
         rows, features = self.rows_used(data), len(data.names)
-        if is_scanned(data):
+        if is_scanned(data, self.bins):
             a_tree = 1e-8 * rows * features * self.max_depth
         else:
-            bins = np.where(data.level_counts, data.level_counts, min(rows, 255)).sum()
+            bins = np.where(data.level_counts, data.level_counts, min(rows, self.bins)).sum()
             a_tree = 1e-4 + 5e-10 * rows * (features + 50) * self.max_depth
             a_tree += 7e-9 * bins * min(2**self.max_depth, rows / 4)
         both_ways = 1.5 if data.gaps.any() else 1.0  # gaps are tried on either side of a cut

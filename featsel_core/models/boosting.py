@@ -106,13 +106,14 @@ def boost(
 
     codes, y = coded.codes[:, rows], coded.y[rows]
     threads = min(work.threads(), 1 + codes.size // CELLS_A_THREAD)
+    scanned = is_scanned(data, coded.bins.sizes.max(initial=0))
     base = _base(coded, y, settings.base_score)
     margins = np.tile(base, (len(y), 1))
     parameters: dict[str, Any] = {
         "max_depth": settings.max_depth,
         "eta": settings.learning_rate,
         "nthread": threads,
-        "tree_method": "exact" if is_scanned(data) else "hist",
+        "tree_method": "exact" if scanned else "hist",
         "disable_default_eval_metric": True,
     }
     if coded.classes > 2:
@@ -121,7 +122,7 @@ def boost(
         objective = "binary:logistic" if coded.classes else "reg:squarederror"
         parameters |= {"objective": objective, "base_score": 0.5 if coded.classes else 0}
         margins = margins[:, -1]
-    matrix = _matrix(codes, coded.bins, threads, is_scanned(data), label=y, base_margin=margins)
+    matrix = _matrix(codes, coded.bins, threads, scanned, label=y, base_margin=margins)
     booster = xgboost.Booster(parameters, [matrix])
     for index in range(settings.rounds):
         booster.update(matrix, index)
@@ -129,12 +130,12 @@ def boost(
     return Boosting(data, coded, settings, base, booster)
 
 
-def is_scanned(data: Dataset) -> bool:
+def is_scanned(data: Dataset, bins: int) -> bool:
     """Whether splits are found by scanning the sorted rows, which XGBoost does for numbers only.
 
-    On a short, wide table a histogram for each node takes a hundred times the table's memory.
+    With few rows a bin, a wide table's histograms take a hundred times its memory.
     """
-    return len(data.y) <= 1000 and len(data.names) >= 500 and not data.level_counts.any()
+    return len(data.y) <= 4 * bins and len(data.names) >= 500 and not data.level_counts.any()
 
 
 def boosted_shuffles(data: Dataset, coded: Coded, settings: Settings, fold: int) -> Shuffles:

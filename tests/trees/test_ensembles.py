@@ -181,12 +181,12 @@ def test_importance_puts_the_signal_first(fit):
 def test_scanning_a_wide_table_grows_the_trees_that_histograms_do(classes, monkeypatch):
     data = fs.Dataset(table(120, 500, classes, gaps=0.1), "y", warn=False)
     train, unseen = data.take(np.arange(80)), data.x[80:]
-    assert boosting.is_scanned(train)
+    assert boosting.is_scanned(train, 255)
     model = fit_boosting(train, rounds=3, max_depth=2)
     walked = outputs(model.nodes, model.coded.bins.codes(unseen))
     walked = softmax(walked, axis=1) if classes else model.coded.in_own_units(walked)
     np.testing.assert_allclose(walked, model.predict(unseen), atol=1e-5)
-    monkeypatch.setattr(boosting, "is_scanned", lambda _: False)
+    monkeypatch.setattr(boosting, "is_scanned", lambda *_: False)
     binned = fit_boosting(train, rounds=3, max_depth=2)
     np.testing.assert_allclose(model.predict(train.x), binned.predict(train.x), atol=1e-5)
 
