@@ -38,7 +38,7 @@ minepy:
 	$(BIN)/pip install --quiet -r $<
 	touch $@
 
-.venv/compiled: .venv/installed $(shell grep -rl --include='*.py' '@kernel' featsel_core)
+.venv/compiled: .venv/installed $(shell grep -rlE --include='*.py' '@kernel|@inlined' featsel_core)
 	@# Numba's cache misses a change to a kernel that one in another file calls.
 	@find featsel_core -name '*.nb[ic]' -delete
 	@echo "Compiling the numerical kernels, once."

@@ -10,8 +10,6 @@ from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.models.scoring import guess
 
-PERIODS = 20  # a time plan's rows lean on their neighbours, so only long stretches are independent
-
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
@@ -32,10 +30,7 @@ class HeldOut:
             for train, test in plan.splits
         ]
         fold = np.repeat(np.arange(len(guessed)), [len(part) for part in guessed])
-        unit = rows if plan.kind == "column" else plan.unit[rows]
-        cluster = np.unique(unit, return_inverse=True)[1]
-        if plan.kind == "time" and cluster.max() >= PERIODS:
-            cluster = cluster * PERIODS // (cluster.max() + 1)
+        cluster = np.unique(plan.cluster[rows], return_inverse=True)[1]
         return cls(data.y[rows], np.concatenate(guessed), fold, cluster)
 
     @property

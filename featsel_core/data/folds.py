@@ -8,6 +8,8 @@ import numpy as np
 
 from featsel_core.arrays import Ints
 
+PERIODS = 24  # a time plan's rows lean on their neighbours, so only long stretches are independent
+
 
 @dataclass(frozen=True, eq=False)
 class FoldPlan:
@@ -64,6 +66,14 @@ class FoldPlan:
             (np.flatnonzero(block < b if past_only else block != b), np.flatnonzero(block == b))
             for b in range(past_only, block.max() + 1)
         ]
+
+    @cached_property
+    def cluster(self) -> Ints:
+        """Each row's number from 0, shared with its copies, its group or its stretch of time."""
+        if self.kind == "column":
+            return np.arange(len(self.unit))
+        unit = np.unique(self.unit, return_inverse=True)[1]
+        return unit * PERIODS // (unit.max() + 1) if self.kind == "time" else unit
 
     def take(self, rows: Ints) -> "FoldPlan":
         """The same kind of plan within `rows`, for an inner search."""

@@ -16,7 +16,6 @@ from featsel_core.models.coded import Coded
 from featsel_core.models.draws import Draws, bootstrap
 from featsel_core.models.growing import Limits, grow_many
 from featsel_core.models.nodes import Nodes
-from featsel_core.models.permutation import related
 
 Folds: TypeAlias = Sequence[tuple[Ints, Ints]]
 
@@ -60,7 +59,7 @@ def plantings(
     rows are that one's held-out ones.
     """
     features, rows = coded.codes.shape
-    unit = related(data) if out_of_bag(data) else np.arange(rows)
+    unit = data.plan.cluster if out_of_bag(data) else np.arange(rows)
     seeds = data.rng("forest", settings.seed).integers(2**63, size=settings.trees)
     min_leaf = settings.min_leaf or (1 if data.classes else 3)
     tried = settings.tried or math.ceil(math.sqrt(features))

@@ -21,7 +21,6 @@ from featsel_core.models.shuffles import Shuffles
 T = TypeVar("T")
 
 MOST_BLOCKS = 100
-TIME_BLOCKS = 30
 FOLD_REPEATS = 5  # shuffles of each feature in a fold; a forest has its many trees for that
 ENOUGH_UNSEEN = 20_000  # independent held-out rows, past which more folds are not fitted
 
@@ -52,7 +51,7 @@ def shuffles_for(
 ) -> Shuffles:
     """Empty sums for the features of `coded`, in that many blocks of related rows at most."""
     shifts = data.rng("shifts").random((len(coded.codes), repeats))
-    return Shuffles.of(coded, related(data) % blocks, among, shifts, margins)
+    return Shuffles.of(coded, data.plan.cluster % blocks, among, shifts, margins)
 
 
 def folds_needed(data: Dataset) -> range:
@@ -118,11 +117,3 @@ def loss_rises(model: Predictor, unseen: Dataset, repeats: int = 1) -> Floats:
         x[:, j] = unseen.x[:, j]
         work.report((j + 1) / len(rises))
     return rises / repeats
-
-
-def related(data: Dataset) -> Ints:
-    """For each row, a number from 0 that it shares with its copies, group or stretch of time."""
-    if data.plan.kind == "column":
-        return np.arange(len(data.y))
-    unit = np.unique(data.plan.unit, return_inverse=True)[1]
-    return unit * TIME_BLOCKS // (unit.max() + 1) if data.plan.kind == "time" else unit

@@ -14,7 +14,6 @@ from featsel_core.models.coded import Coded
 from featsel_core.models.forest import enough_trees, forest_seconds, judge_forest
 from featsel_core.models.groves import Settings
 from featsel_core.models.growing import steady_leaf
-from featsel_core.models.permutation import related
 from featsel_core.options import option
 from featsel_core.selection import Ranking
 from featsel_core.work import stage
@@ -134,7 +133,7 @@ the same rows, so the luckiest of many noise columns is sometimes confirmed too.
     ) -> Floats:
         """The importance of the columns in play, then of the shadows."""
         both = coded.only(np.concatenate([playing, shadows]))
-        _shuffle(both.codes[len(playing) :], related(data), data.rng("shadows", seed))
+        _shuffle(both.codes[len(playing) :], data.plan.cluster, data.rng("shadows", seed))
         settings = Settings(self._trees(data), min_leaf=steady_leaf(len(data.y)), seed=seed)
         return judge_forest(data, both, settings, blocks=1).permutation.mean
 
