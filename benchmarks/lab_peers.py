@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.outside import in_r
 from featsel_core import regression as lab
-from featsel_core.regression.local import bandwidths_for
+from featsel_core.regression.kinds.local import bandwidths_for
 
 
 def arrays(frame):

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from featsel_core.charts import chart as chart
     from featsel_core.data.reading import read_table as read_table
     from featsel_core.embedded.threshold_curve import threshold_curve as threshold_curve
-    from featsel_core.models.discriminant import LDA as LDA
-    from featsel_core.models.projection import PCA as PCA
+    from featsel_core.models.projections.lda import LDA as LDA
+    from featsel_core.models.projections.pca import PCA as PCA
     from featsel_core.registry import *  # noqa: F403
     from featsel_core.selection import Method as Method
     from featsel_core.selection import Selection as Selection
@@ -31,8 +31,8 @@ _HOMES = {
     "Selection": "selection",
     "Selector": "selector",
     "chart": "charts",
-    "PCA": "models.projection",
-    "LDA": "models.discriminant",
+    "PCA": "models.projections.pca",
+    "LDA": "models.projections.lda",
     "threshold_curve": "embedded.threshold_curve",
 }
 

@@ -1,4 +1,4 @@
-"""Names for the array types used throughout, and how their values are compared."""
+"""Names for the array types used throughout, and small things that NumPy lacks."""
 
 from typing import TypeAlias
 
@@ -28,3 +28,8 @@ def rounded(values: Floats) -> Floats:
     """To about ten digits, so that scores equal but for rounding tie and go by name."""
     mantissa, exponent = np.frexp(np.asarray(values, dtype=float))
     return np.ldexp(np.round(mantissa * 2.0**32), exponent - 32)
+
+
+def sample(count: int, most: int) -> Ints:
+    """Up to `most` of `count` positions, in a fixed order that owes nothing to the table's."""
+    return np.random.default_rng(0).choice(count, min(most, count), replace=False)

@@ -28,3 +28,8 @@ def listed(names: Sequence[object], most: int = 5) -> str:
 def counted(count: int, noun: str, plural: str = "") -> str:
     """A count with its noun: "1 row", "1,200 rows"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def number(value: float) -> str:
+    """Three digits, with no exponent for an everyday amount."""
+    return f"{value:,.0f}" if 100 <= abs(value) < 1e15 else f"{value:.3g}"

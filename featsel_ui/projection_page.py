@@ -5,8 +5,9 @@ import streamlit as st
 
 from featsel_core.charts.projection import loadings_chart, scores_chart, scree_chart
 from featsel_core.data.dataset import Dataset
-from featsel_core.models.discriminant import LDA, Discriminants
-from featsel_core.models.projection import PCA, USUAL_SHARE, Components, Projection
+from featsel_core.models.projections.lda import LDA, Discriminants
+from featsel_core.models.projections.pca import PCA, USUAL_SHARE, Components
+from featsel_core.models.projections.projection import Projection
 from featsel_ui import controls, jobs, options, shell, show
 
 KINDS: dict[str, type[PCA] | type[LDA]] = {"PCA": PCA, "LDA": LDA}

@@ -11,7 +11,7 @@ from featsel_core.compare.answer import Comparison
 from featsel_core.compare.holdout import score_on
 from featsel_core.data import limits
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.new_rows import new_rows
+from featsel_core.data.features import new_rows
 from featsel_core.data.reading import read_table
 from featsel_core.export.kept import cut_down, has_target, ranking
 from featsel_core.export.report import report

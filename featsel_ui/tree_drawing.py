@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from featsel_core.charts.tree import tree_svg
 from featsel_core.data.dataset import Dataset
 from featsel_core.export.pdf import svg_to_pdf
-from featsel_core.models.tree import Tree
+from featsel_core.models.trees.tree import Tree
 from featsel_ui import controls, show
 
 USUAL_DEPTH, MOST_DEPTH = 3, 8

@@ -16,8 +16,8 @@ import featsel_core as fs
 from benchmarks.outside import in_r
 from benchmarks.race import Race, Timed
 from benchmarks.tables import table
-from featsel_core.models.discriminant import LDA
-from featsel_core.models.projection import PCA
+from featsel_core.models.projections.lda import LDA
+from featsel_core.models.projections.pca import PCA
 
 
 def path(method, frame):

@@ -16,10 +16,10 @@ from benchmarks.races import searches
 from benchmarks.races.searches import SQUARES
 from benchmarks.tables import table
 from featsel_core.embedded import random_forest
-from featsel_core.models.boosting import fit_boosting
-from featsel_core.models.forest import enough_trees
-from featsel_core.models.growing import steady_leaf
-from featsel_core.models.permutation import FOLD_REPEATS
+from featsel_core.models.trees.boosting import fit_boosting
+from featsel_core.models.trees.forest import enough_trees
+from featsel_core.models.trees.growing import steady_leaf
+from featsel_core.models.trees.permutation import FOLD_REPEATS
 from featsel_core.work import CORES
 from featsel_core.wrappers import boruta, forest_elimination
 from featsel_core.wrappers.search import elimination_sizes

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from featsel_core.arrays import Floats
 from featsel_core.charts import style
-from featsel_core.filters.grids import Grid
+from featsel_core.filters.measures.grids import Grid
 
 _LOOKS = ({"color": style.ACCENT, "symbol": "circle"}, {"color": style.KEPT, "symbol": "diamond"})
 

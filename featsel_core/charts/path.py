@@ -10,7 +10,7 @@ from featsel_core.arrays import Floats, Mask
 from featsel_core.charts import style
 from featsel_core.charts.curve import curve_chart
 from featsel_core.embedded.penalised import MEASURE, Shrinkage
-from featsel_core.models.path import PENALTY
+from featsel_core.models.linear.path import PENALTY
 from featsel_core.selection import Selection
 
 MOST_LINES = 40

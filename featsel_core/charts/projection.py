@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from featsel_core.charts import style
 from featsel_core.data.dataset import Dataset
-from featsel_core.models.projection import Projection
+from featsel_core.models.projections.projection import Projection
 
 MOST_AXES = 50
 MOST_TERMS = 20

@@ -11,8 +11,8 @@ import numpy as np
 from featsel_core.charts import style
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import counted
-from featsel_core.models.nodes import LEAF
-from featsel_core.models.tree import NO_NUMBER, Tree
+from featsel_core.models.trees.nodes import LEAF
+from featsel_core.models.trees.tree import NO_NUMBER, Tree
 
 # The two named last are those that a PDF can count on.
 FONTS = "Helvetica, Arial, 'Liberation Sans', 'Libertinus Serif', 'Noto Sans CJK JP', sans-serif"

@@ -11,8 +11,8 @@ from featsel_core.arrays import Floats
 from featsel_core.compare.held_out import HeldOut
 from featsel_core.compare.judges import FOREST, LINEAR, Judge, suits_boosting
 from featsel_core.data.dataset import Dataset
-from featsel_core.models.permutation import loss_rises
 from featsel_core.models.scoring import row_losses
+from featsel_core.models.trees.permutation import loss_rises
 from featsel_core.selection import Method
 
 DEPTHS = (2, 4)

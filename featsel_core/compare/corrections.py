@@ -17,9 +17,9 @@ from featsel_core import work
 from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.dataset import Dataset
 from featsel_core.kernel import inlined, kernel
-from featsel_core.models.bins import GAP
-from featsel_core.models.coded import Coded
 from featsel_core.models.scoring import LEAST_PROBABILITY, Predictor
+from featsel_core.models.trees.bins import GAP
+from featsel_core.models.trees.coded import Coded
 
 Cells: TypeAlias = NDArray[np.uint8]  # codes, rows by features
 Rows: TypeAlias = NDArray[np.uint32]  # unsigned, which spares a check for negative positions

@@ -9,7 +9,7 @@ from scipy.special import chdtrc
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.features import MISSING
-from featsel_core.filters.bins import equal_parts, pooled
+from featsel_core.filters.measures.bins import equal_parts, pooled
 
 RANGES = 5  # a number is cut into this many ranges of about as many rows
 MOST_VALUES = 8  # or shown value by value, if it has no more than these

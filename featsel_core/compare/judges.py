@@ -10,9 +10,9 @@ import numpy as np
 from featsel_core.arrays import Floats
 from featsel_core.compare.corrections import Corrected, fit_corrections
 from featsel_core.data.dataset import Dataset
-from featsel_core.models.forest import fit_forest
 from featsel_core.models.learners import fit_linear
 from featsel_core.models.scoring import Predictor, guess
+from featsel_core.models.trees.forest import fit_forest
 
 Kind: TypeAlias = Literal["linear", "boosted", "forest"]
 TITLES: dict[Kind, str] = {

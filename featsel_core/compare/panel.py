@@ -10,8 +10,8 @@ import numpy as np
 from featsel_core import registry
 from featsel_core.compare.judges import suits_boosting
 from featsel_core.data.dataset import Dataset
+from featsel_core.data.design import term_count
 from featsel_core.messages import DataError, listed
-from featsel_core.models.learners import term_count
 from featsel_core.options import option
 from featsel_core.selection import Method, Ranking, Selection
 

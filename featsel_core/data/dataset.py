@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 
 from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.audit import Audit
-from featsel_core.data.audit.copies import repeats
 from featsel_core.data.audit.encoded import Encoded
 from featsel_core.data.choices import Choices, column_named
 from featsel_core.data.choices import Task as Task
 from featsel_core.data.codes import blank_codes
 from featsel_core.data.columns import Columns
+from featsel_core.data.copies import repeats
 from featsel_core.data.features import Feature
 from featsel_core.data.findings import DataWarning, Question
 from featsel_core.data.folds import FoldPlan

@@ -178,3 +178,8 @@ def _fill(
             for i in range(len(term)):
                 value = yes if column[i] == level else no
                 term[i] = 0.0 if np.isnan(column[i]) else value
+
+
+def term_count(data: Dataset) -> int:
+    """About how many terms the design matrix has, without making it."""
+    return int(np.clip(data.level_counts - 1, 1, MOST_LEVELS).sum() + np.count_nonzero(data.gaps))

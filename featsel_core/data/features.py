@@ -1,7 +1,7 @@
 """A feature: one of the user's columns, and how its values become numbers."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,9 @@ from featsel_core.arrays import Floats
 from featsel_core.data.series import NUMBER_KINDS, dates_of, label, named, numbers_of
 from featsel_core.data.values import as_labels, as_text
 from featsel_core.messages import DataError, listed
+
+if TYPE_CHECKING:
+    from featsel_core.data.reading import Table
 
 MISSING = "(missing)"
 RARE = "(rare)"  # the level that stands for all those too rare to learn from
@@ -92,3 +95,12 @@ def with_columns(frame: pd.DataFrame, wanted: Sequence[str]) -> pd.DataFrame:
     if absent := [name for name in lacking if name.strip() not in others]:
         raise DataError(f"The table lacks {listed(absent)}. Add it under exactly that name.")
     return frame.rename(columns={others[name.strip()]: name for name in lacking})
+
+
+def new_rows(table: "Table", features: Iterable[Feature]) -> pd.DataFrame:
+    """A second file, with categories as written: in a few rows, labels can pass for numbers."""
+    labels = {feature.name for feature in features if feature.levels}
+    rows = table.frame.copy(deep=False)
+    for name in labels.intersection(rows):
+        rows[name] = table.originals[name]
+    return rows

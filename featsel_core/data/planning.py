@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from featsel_core.arrays import Ints
-from featsel_core.data.audit.copies import Repeats
 from featsel_core.data.choices import Choices
+from featsel_core.data.copies import Repeats
 from featsel_core.data.folds import FoldPlan
 from featsel_core.data.series import NUMBER_KINDS, understood
 from featsel_core.data.target import Target

@@ -16,10 +16,10 @@ from featsel_core.embedded.trees import (
     impurity_measures,
     leaf_option,
 )
-from featsel_core.models.coded import Coded
-from featsel_core.models.growing import Limits, grow, steady_leaf
-from featsel_core.models.permutation import alongside, fold_shuffles, folds_needed
-from featsel_core.models.tree import MOST_BINS, Tree
+from featsel_core.models.trees.coded import Coded
+from featsel_core.models.trees.growing import Limits, grow, steady_leaf
+from featsel_core.models.trees.permutation import alongside, fold_shuffles, folds_needed
+from featsel_core.models.trees.tree import MOST_BINS, Tree
 
 
 @dataclass(frozen=True, kw_only=True)

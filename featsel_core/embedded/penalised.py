@@ -14,9 +14,9 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.data.design import GAP, VALUE, Design, design_of
 from featsel_core.messages import DataError, Notice
 from featsel_core.models.curve import Curve
-from featsel_core.models.groups import Groups
-from featsel_core.models.learners import output_count
-from featsel_core.models.spectrum import spectrum
+from featsel_core.models.linear.spectrum import spectrum
+from featsel_core.models.scoring import output_count
+from featsel_core.models.sparse.groups import Groups
 from featsel_core.options import option
 from featsel_core.selection import Family, Method, Ranking, Selection
 

@@ -13,9 +13,9 @@ from featsel_core.embedded.trees import (
     impurity_measures,
     leaf_option,
 )
-from featsel_core.models.coded import Coded
-from featsel_core.models.forest import enough_trees, forest_seconds, judge_forest
-from featsel_core.models.groves import Settings
+from featsel_core.models.trees.coded import Coded
+from featsel_core.models.trees.forest import enough_trees, forest_seconds, judge_forest
+from featsel_core.models.trees.groves import Settings
 from featsel_core.options import option
 
 LEAST_TREES = 200

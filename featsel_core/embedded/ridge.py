@@ -7,6 +7,7 @@ import numpy as np
 
 from featsel_core.arrays import Floats, Ints, rounded
 from featsel_core.data.dataset import Dataset
+from featsel_core.data.design import term_count
 from featsel_core.embedded.penalised import (
     MEASURE,
     NOTHING_HELPS,
@@ -17,11 +18,10 @@ from featsel_core.embedded.penalised import (
 )
 from featsel_core.messages import Notice
 from featsel_core.models.curve import Curve
-from featsel_core.models.groups import Groups
-from featsel_core.models.importance import beyond_chance
-from featsel_core.models.learners import term_count
-from featsel_core.models.path import SQUARED_ERROR, reaching
-from featsel_core.models.ridge import RidgeFolds
+from featsel_core.models.linear.importance import beyond_chance
+from featsel_core.models.linear.path import SQUARED_ERROR, reaching
+from featsel_core.models.linear.ridge import RidgeFolds
+from featsel_core.models.sparse.groups import Groups
 from featsel_core.selection import Ranking
 from featsel_core.work import parallel, stage
 

@@ -8,6 +8,7 @@ from scipy.special import chdtri
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
+from featsel_core.data.design import term_count
 from featsel_core.embedded.penalised import (
     MEASURE,
     NOTHING_HELPS,
@@ -17,17 +18,13 @@ from featsel_core.embedded.penalised import (
     beats_a_guess,
 )
 from featsel_core.messages import Notice, listed
+from featsel_core.models.cost import all_rows_option, rows_for_search
 from featsel_core.models.curve import Curve
-from featsel_core.models.importance import beyond_chance
-from featsel_core.models.lasso import Lassos, SparsePath
-from featsel_core.models.learners import (
-    all_rows_option,
-    model_for,
-    output_count,
-    rows_for_search,
-    term_count,
-)
-from featsel_core.models.path import reaching
+from featsel_core.models.learners import model_for
+from featsel_core.models.linear.importance import beyond_chance
+from featsel_core.models.linear.path import reaching
+from featsel_core.models.scoring import output_count
+from featsel_core.models.sparse.lasso import Lassos, SparsePath
 from featsel_core.selection import Ranking
 
 UNSETTLED = Notice(

@@ -13,8 +13,9 @@ from featsel_core.data.sampling import sampled
 from featsel_core.embedded.penalised import Penalised
 from featsel_core.embedded.xgboost import XGBoost
 from featsel_core.messages import Notice, counted
+from featsel_core.models.cost import fit_seconds
 from featsel_core.models.curve import Curve
-from featsel_core.models.learners import MODELS, fit_linear, fit_model, fit_seconds, model_for
+from featsel_core.models.learners import MODELS, fit_linear, fit_model, model_for
 from featsel_core.models.scoring import Predictor, guess, loss_name, row_losses
 from featsel_core.notebook import Parts, Shown
 from featsel_core.selection import Method, Selection

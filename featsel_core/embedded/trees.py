@@ -11,9 +11,9 @@ from featsel_core.arrays import Floats, rounded
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.sampling import sampled
 from featsel_core.messages import Notice
-from featsel_core.models.boosting import Boosting
-from featsel_core.models.permutation import Importance
-from featsel_core.models.tree import Tree
+from featsel_core.models.trees.boosting import Boosting
+from featsel_core.models.trees.permutation import Importance
+from featsel_core.models.trees.tree import Tree
 from featsel_core.options import Option, option
 from featsel_core.selection import DEFAULT_TOP, Family, Method, Ranking, Selection
 

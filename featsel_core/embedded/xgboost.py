@@ -10,10 +10,10 @@ import numpy as np
 from featsel_core.data.dataset import Dataset
 from featsel_core.embedded.trees import TreeMethod, TreeScores, error_rise
 from featsel_core.messages import DataError, Notice
-from featsel_core.models.boosting import Settings, boost, boosted_shuffles, is_scanned
-from featsel_core.models.coded import Coded
-from featsel_core.models.learners import output_count
-from featsel_core.models.permutation import alongside, folds_needed
+from featsel_core.models.scoring import output_count
+from featsel_core.models.trees.boosting import Settings, boost, boosted_shuffles, is_scanned
+from featsel_core.models.trees.coded import Coded
+from featsel_core.models.trees.permutation import alongside, folds_needed
 from featsel_core.options import option
 from featsel_core.selection import Ranking, Selection
 

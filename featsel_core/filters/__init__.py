@@ -1,1 +1,1 @@
-"""Methods that score columns without fitting a predictor."""
+"""Methods that score columns without fitting a predictor, and summaries to draw beside them."""

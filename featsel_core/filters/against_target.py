@@ -7,8 +7,8 @@ import pandas as pd
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
-from featsel_core.filters.bins import FEW_VALUES, feature_groups, pooled
-from featsel_core.filters.contingency import cross_count
+from featsel_core.filters.measures.bins import FEW_VALUES, feature_groups, pooled
+from featsel_core.filters.measures.contingency import cross_count
 
 MOST_LEVELS = 20
 MOST_CLASSES = 7

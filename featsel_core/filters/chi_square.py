@@ -8,16 +8,16 @@ from numpy.typing import ArrayLike
 
 from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
-from featsel_core.filters.bins import Groups, feature_groups, target_groups
 from featsel_core.filters.columns import by_column
-from featsel_core.filters.contingency import (
+from featsel_core.filters.dependence import tested
+from featsel_core.filters.measures.bins import Groups, feature_groups, target_groups
+from featsel_core.filters.measures.contingency import (
     LEAST_EXPECTED,
     cross_count,
     expected_counts,
     independence,
 )
-from featsel_core.filters.dependence import tested
-from featsel_core.filters.tails import log_chi_square
+from featsel_core.filters.measures.p_values import log_chi_square
 from featsel_core.messages import Notice, listed
 from featsel_core.options import option
 from featsel_core.selection import Method, Ranking

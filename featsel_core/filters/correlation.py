@@ -9,7 +9,7 @@ from featsel_core.arrays import average_ranks
 from featsel_core.data.dataset import Dataset
 from featsel_core.filters.columns import by_column
 from featsel_core.filters.dependence import tested
-from featsel_core.filters.explained import Explained, explained
+from featsel_core.filters.measures.explained import Explained, explained
 from featsel_core.messages import Notice, listed
 from featsel_core.options import option
 from featsel_core.selection import Method, Ranking

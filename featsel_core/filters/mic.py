@@ -10,9 +10,9 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.data.sampling import sampled
 from featsel_core.filters.columns import spread
 from featsel_core.filters.dependence import withheld, without_copies
-from featsel_core.filters.grids import most_cells
-from featsel_core.filters.mic_axes import Axis, mic_of_axes
-from featsel_core.filters.simulated import simulated_log_p
+from featsel_core.filters.measures.grids import most_cells
+from featsel_core.filters.measures.mic_axes import Axis, mic_of_axes
+from featsel_core.filters.measures.p_values import simulated_log_p
 from featsel_core.options import option
 from featsel_core.selection import Method, Ranking, Selection
 

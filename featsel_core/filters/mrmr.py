@@ -7,14 +7,14 @@ import numpy as np
 from featsel_core import work
 from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
+from featsel_core.data.design import term_count
 from featsel_core.data.sampling import sampled
 from featsel_core.filters.dependence import without_copies
-from featsel_core.filters.explained import explained
+from featsel_core.filters.measures.explained import explained
+from featsel_core.filters.measures.p_values import LEAST_UNEXPLAINED
 from featsel_core.filters.mutual_information import MutualInformation
-from featsel_core.filters.tails import LEAST_UNEXPLAINED
 from featsel_core.messages import Notice
 from featsel_core.models.association import Associations
-from featsel_core.models.learners import term_count
 from featsel_core.options import option
 from featsel_core.selection import Method, Ranking
 

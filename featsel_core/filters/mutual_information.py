@@ -8,7 +8,7 @@ from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
 from featsel_core.filters.columns import by_column
 from featsel_core.filters.dependence import without_copies
-from featsel_core.filters.information import information, restricted, variable
+from featsel_core.filters.measures.information import information, restricted, variable
 from featsel_core.options import option
 from featsel_core.selection import Method, Ranking
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featsel_core.filters.grids import Grid, best_grid
-from featsel_core.filters.information import information, variable
+from featsel_core.filters.measures.grids import Grid, best_grid
+from featsel_core.filters.measures.information import information, variable
 from featsel_core.messages import DataError
 
 

@@ -12,7 +12,7 @@ from featsel_core.charts.rfe_stability import rank_spread_chart
 from featsel_core.data.dataset import Dataset
 from featsel_core.embedded.lasso import Lasso
 from featsel_core.lessons.lesson import Demonstration, Lesson, made_up
-from featsel_core.models.lasso import lasso_path
+from featsel_core.models.sparse.lasso import lasso_path
 from featsel_core.options import option
 from featsel_core.wrappers.rfe_stability import order_stability
 

@@ -1,26 +1,24 @@
 """The models that a wrapper can search with, by name."""
 
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias
+from typing import Protocol, TypeAlias
 
 import numpy as np
 
 from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.design import MOST_LEVELS, Design, design_matrix
-from featsel_core.data.sampling import sampled
-from featsel_core.messages import DataError, Notice, listed
-from featsel_core.models.boosting import fit_boosting
-from featsel_core.models.forest import Settings, fit_forest, forest_seconds
-from featsel_core.models.importance import covariance_within, linear_importance
-from featsel_core.models.linear import LinearFit, Rows
-from featsel_core.models.logistic import Logistic
-from featsel_core.models.newton import Newton
-from featsel_core.models.ridge import RidgeSolver
+from featsel_core.data.design import Design, design_matrix
+from featsel_core.messages import DataError, listed
+from featsel_core.models.linear.importance import covariance_within, linear_importance
+from featsel_core.models.linear.logistic import Logistic
+from featsel_core.models.linear.newton import Newton
+from featsel_core.models.linear.ridge import RidgeSolver
+from featsel_core.models.linear.rows import LinearFit, Rows
+from featsel_core.models.linear.squares import Squares
+from featsel_core.models.linear.svm import SupportVectorClassifier, SupportVectorRegressor
 from featsel_core.models.scoring import Predictor
-from featsel_core.models.squares import Squares
-from featsel_core.models.svm import SupportVectorClassifier, SupportVectorRegressor
-from featsel_core.options import option
+from featsel_core.models.trees.boosting import fit_boosting
+from featsel_core.models.trees.forest import fit_forest
 
 MODELS = {
     "ols": "Least squares",
@@ -32,8 +30,6 @@ MODELS = {
 }
 SQUARES, TREES = ("ols", "ridge"), ("forest", "xgboost")
 
-MOST_ROWS = 20_000  # for trees, and for a linear model of ten classes or more
-MOST_SCORES = 200_000  # rows times outputs, for a linear model that is fitted by iteration
 
 Solver: TypeAlias = Squares | Newton
 
@@ -103,43 +99,6 @@ def fit_linear(data: Dataset) -> LinearModel:
     least = (terms.shape[1] + 1) / len(terms)  # or a wide, separable table is fitted too surely
     penalty = max(weight * _likeliest_penalty(terms, members), least)
     return _fitted("logistic", data, design, terms, penalty)
-
-
-def output_count(data: Dataset) -> int:
-    """How many scores a model gives a row: one, or one for each of several classes."""
-    return len(data.classes) if len(data.classes) > 2 else 1
-
-
-def rows_for_search(name: str, data: Dataset, all_rows: bool) -> tuple[Dataset, list[Notice]]:
-    """The rows on which to fit the model `name` hundreds of times: all, or a sample that says so.
-
-    Least squares reads the rows once however often it is fitted, so it always has them all.
-    """
-    if all_rows or name in SQUARES:
-        return data, []
-    most = MOST_ROWS if name in TREES else max(MOST_SCORES // output_count(data), MOST_ROWS)
-    return sampled(data, most)
-
-
-def all_rows_option() -> Any:
-    return option(False, "Use all rows", "Otherwise a slow search of a long table uses a sample.")
-
-
-def term_count(data: Dataset) -> int:
-    """About how many terms the design matrix has, without making it."""
-    return int(np.clip(data.level_counts - 1, 1, MOST_LEVELS).sum() + np.count_nonzero(data.gaps))
-
-
-def fit_seconds(name: str, data: Dataset, features: float) -> float:
-    """Roughly what one fit in a search costs one core, on that many of the features."""
-    rows, outputs = len(data.y), output_count(data)
-    if name == "forest":
-        return forest_seconds(rows, features, len(data.classes), Settings.trees)
-    if name == "xgboost":
-        return 0.003 + 2.5e-7 * rows * outputs * (1 + features)
-    width = term_count(data) / max(len(data.names), 1)
-    passes = 3 * outputs**0.15 * width**0.45  # more, the more weights a step adds or drops
-    return 7e-5 + 1.6e-10 * passes * rows * outputs * (25 + 2 * features * width)
 
 
 def linear_solver(

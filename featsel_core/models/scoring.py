@@ -51,3 +51,8 @@ def fold_losses(fit: Callable[[Dataset], Predictor], data: Dataset) -> Floats:
     """The mean held-out loss in each fold."""
     folds = zip(data.plan.splits, held_out_predictions(fit, data), strict=True)
     return np.array([row_losses(data.y[test], guessed).mean() for (_, test), guessed in folds])
+
+
+def output_count(data: Dataset) -> int:
+    """How many scores a model gives a row: one, or one for each of several classes."""
+    return len(data.classes) if len(data.classes) > 2 else 1

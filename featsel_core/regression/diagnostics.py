@@ -10,7 +10,7 @@ from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.design import design_matrix
 from featsel_core.messages import DataError, counted, listed
-from featsel_core.models.least_squares import Solution, solve
+from featsel_core.models.linear.qr import Solution, solve
 from featsel_core.notebook import Parts, Shown
 from featsel_core.regression.judging import Predictions
 from featsel_core.regression.linear import Linear

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from featsel_core.data.new_rows import new_rows
+from featsel_core.data.features import new_rows
 from featsel_core.data.reading import Table
-from featsel_core.messages import Notice, counted
+from featsel_core.messages import Notice, counted, number
 from featsel_core.regression.judging import Scores
 from featsel_core.regression.model import Model
-from featsel_core.regression.wording import number
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from scipy.special import stdtr, stdtrit
 
 from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
-from featsel_core.models.least_squares import Solution
+from featsel_core.models.linear.qr import Solution
 from featsel_core.regression.linear import Linear
 
 CONFIDENCE = 0.95

@@ -8,10 +8,10 @@ import pandas as pd
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
+from featsel_core.messages import number
 from featsel_core.notebook import Parts, Shown
 from featsel_core.regression.model import Model
 from featsel_core.regression.regressor import Regressor, require_numbers
-from featsel_core.regression.wording import number
 from featsel_core.selection import Selection
 from featsel_core.work import Progress, each, parallel, running, stage
 

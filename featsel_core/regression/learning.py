@@ -9,16 +9,16 @@ import pandas as pd
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
-from featsel_core.models.boosting import fit_boosting
-from featsel_core.models.learners import term_count
+from featsel_core.data.design import term_count
+from featsel_core.messages import number
 from featsel_core.models.scoring import Predictor, fold_losses
+from featsel_core.models.trees.boosting import fit_boosting
 from featsel_core.notebook import Parts, Shown
-from featsel_core.regression.curved import Splines
 from featsel_core.regression.judging import judging_seconds
-from featsel_core.regression.least_squares import LeastSquares
+from featsel_core.regression.kinds.curved import Splines
+from featsel_core.regression.kinds.least_squares import LeastSquares
+from featsel_core.regression.kinds.ridge import Ridge
 from featsel_core.regression.regressor import Regressor, require_numbers
-from featsel_core.regression.ridge import Ridge
-from featsel_core.regression.wording import number
 from featsel_core.selection import Selection
 from featsel_core.work import Progress, each, parallel, running, stage
 

@@ -15,7 +15,7 @@ from featsel_core.models.curve import Curve
 from featsel_core.notebook import Parts, Shown
 from featsel_core.regression.inference import Inference
 from featsel_core.regression.linear import Linear
-from featsel_core.regression.saving import Savable
+from featsel_core.regression.saving.savable import Savable
 from featsel_core.work import Progress, running
 
 

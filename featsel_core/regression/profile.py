@@ -6,9 +6,9 @@ import numpy as np
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
+from featsel_core.messages import number
 from featsel_core.regression.model import Model
 from featsel_core.regression.neighbourhood import Neighbourhood
-from featsel_core.regression.wording import number
 
 _STEPS = 300
 

@@ -8,13 +8,12 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from featsel_core.data.dataset import Dataset, require_dataset
-from featsel_core.data.design import design_of
+from featsel_core.data.design import design_of, term_count
 from featsel_core.messages import DataError, Notice
-from featsel_core.models.learners import term_count
 from featsel_core.options import Configured
 from featsel_core.regression.linear import Linear
 from featsel_core.regression.model import Model
-from featsel_core.regression.rules import Rule
+from featsel_core.regression.saving.rules import Rule
 from featsel_core.selection import Selection
 from featsel_core.work import Progress, running
 

@@ -7,19 +7,18 @@ import numpy as np
 import pandas as pd
 
 from featsel_core.data.dataset import Dataset
-from featsel_core.messages import DataError
-from featsel_core.models.learners import term_count
+from featsel_core.data.design import term_count
+from featsel_core.messages import DataError, number
 from featsel_core.notebook import Parts, Shown
-from featsel_core.regression.curved import Polynomial, Splines
-from featsel_core.regression.gradient_descent import GradientDescent
 from featsel_core.regression.judging import judge
-from featsel_core.regression.lasso import Lasso
+from featsel_core.regression.kinds.curved import Polynomial, Splines
+from featsel_core.regression.kinds.gradient_descent import GradientDescent
+from featsel_core.regression.kinds.lasso import Lasso
+from featsel_core.regression.kinds.least_squares import LeastSquares
+from featsel_core.regression.kinds.ridge import Ridge
 from featsel_core.regression.learning import Verdict
-from featsel_core.regression.least_squares import LeastSquares
 from featsel_core.regression.model import Model
 from featsel_core.regression.regressor import Regressor
-from featsel_core.regression.ridge import Ridge
-from featsel_core.regression.wording import number
 from featsel_core.selection import Selection
 from featsel_core.work import Progress, each, running
 

@@ -8,14 +8,13 @@ import pandas as pd
 
 from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
-from featsel_core.messages import DataError, listed
+from featsel_core.messages import DataError, listed, number
 from featsel_core.notebook import Parts, Shown
 from featsel_core.regression.judging import Folds, Judgement, judging_seconds, score_table
-from featsel_core.regression.least_squares import LeastSquares
+from featsel_core.regression.kinds.least_squares import LeastSquares
 from featsel_core.regression.model import Model
 from featsel_core.regression.registry import MODELS
 from featsel_core.regression.regressor import Regressor
-from featsel_core.regression.wording import number
 from featsel_core.selection import Selection
 from featsel_core.work import Progress, running, stage
 

@@ -4,18 +4,13 @@ import numpy as np
 import pandas as pd
 
 from featsel_core.data.design import VALUE
-from featsel_core.messages import counted, listed
+from featsel_core.messages import counted, listed, number
 from featsel_core.models.curve import Curve
-from featsel_core.models.nodes import LEAF
-from featsel_core.models.tree import Tree
+from featsel_core.models.trees.nodes import LEAF
+from featsel_core.models.trees.tree import Tree
 from featsel_core.regression.linear import Linear
 from featsel_core.regression.model import Model
 from featsel_core.regression.trace import Trace
-
-
-def number(value: float) -> str:
-    """Three digits, with no exponent for an everyday amount."""
-    return f"{value:,.0f}" if 100 <= abs(value) < 1e15 else f"{value:.3g}"
 
 
 def effects(model: Model) -> pd.DataFrame:

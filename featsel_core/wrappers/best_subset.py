@@ -8,16 +8,18 @@ import pandas as pd
 
 from featsel_core.arrays import Floats, Ints, rounded
 from featsel_core.data.dataset import Dataset
+from featsel_core.data.design import term_count
 from featsel_core.messages import DataError, Notice
-from featsel_core.models.branch_and_bound import MOST_FEATURES, TooManyNodes, best_subsets
-from featsel_core.models.criteria import CRITERIA, EXACT_FIT, LIKELIHOOD_PENALTY, Criterion
+from featsel_core.models.cost import fit_seconds, rows_for_search
 from featsel_core.models.curve import Curve
-from featsel_core.models.learners import fit_seconds, model_for, rows_for_search, term_count
-from featsel_core.models.moments import fold_moments
-from featsel_core.models.neighbours import explained
+from featsel_core.models.learners import model_for
+from featsel_core.models.linear.moments import fold_moments
+from featsel_core.models.linear.spectrum import spectrum
+from featsel_core.models.linear.squares import explained
 from featsel_core.models.scoring import loss_name
-from featsel_core.models.spectrum import spectrum
-from featsel_core.models.trials import Trials, is_compact
+from featsel_core.models.subsets.branch_and_bound import MOST_FEATURES, TooManyNodes, best_subsets
+from featsel_core.models.subsets.criteria import CRITERIA, EXACT_FIT, LIKELIHOOD_PENALTY, Criterion
+from featsel_core.models.subsets.trials import Trials, is_compact
 from featsel_core.options import option
 from featsel_core.selection import Ranking
 from featsel_core.work import parallel, report, stage

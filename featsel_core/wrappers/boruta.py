@@ -9,11 +9,11 @@ from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.sampling import sampled
 from featsel_core.messages import Notice, counted, listed
-from featsel_core.models.bins import Codes
-from featsel_core.models.coded import Coded
-from featsel_core.models.forest import enough_trees, forest_seconds, judge_forest
-from featsel_core.models.groves import Settings
-from featsel_core.models.growing import steady_leaf
+from featsel_core.models.trees.bins import Codes
+from featsel_core.models.trees.coded import Coded
+from featsel_core.models.trees.forest import enough_trees, forest_seconds, judge_forest
+from featsel_core.models.trees.groves import Settings
+from featsel_core.models.trees.growing import steady_leaf
 from featsel_core.options import option
 from featsel_core.selection import Ranking
 from featsel_core.work import stage

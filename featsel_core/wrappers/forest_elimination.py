@@ -6,14 +6,14 @@ import numpy as np
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
-from featsel_core.models.coded import Coded
+from featsel_core.models.cost import rows_for_search
 from featsel_core.models.curve import Curve
-from featsel_core.models.forest import enough_trees, forest_seconds, judge_forest
-from featsel_core.models.groves import Settings, out_of_bag
-from featsel_core.models.growing import steady_leaf
-from featsel_core.models.learners import rows_for_search
-from featsel_core.models.permutation import MOST_BLOCKS
 from featsel_core.models.scoring import guess
+from featsel_core.models.trees.coded import Coded
+from featsel_core.models.trees.forest import enough_trees, forest_seconds, judge_forest
+from featsel_core.models.trees.groves import Settings, out_of_bag
+from featsel_core.models.trees.growing import steady_leaf
+from featsel_core.models.trees.permutation import MOST_BLOCKS
 from featsel_core.options import option
 from featsel_core.selection import Ranking
 from featsel_core.wrappers.search import (

@@ -7,20 +7,14 @@ import numpy as np
 
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
+from featsel_core.data.design import term_count
 from featsel_core.messages import Notice
+from featsel_core.models.cost import fit_seconds, rows_for_search
 from featsel_core.models.curve import Curve
-from featsel_core.models.learners import (
-    SQUARES,
-    TREES,
-    fit_seconds,
-    model_for,
-    output_count,
-    rows_for_search,
-    term_count,
-)
-from featsel_core.models.scoring import loss_name
-from featsel_core.models.squares import LEAST_PENALTY
-from featsel_core.models.trials import Trial, Trials, is_compact
+from featsel_core.models.learners import SQUARES, TREES, model_for
+from featsel_core.models.linear.squares import LEAST_PENALTY
+from featsel_core.models.scoring import loss_name, output_count
+from featsel_core.models.subsets.trials import Trial, Trials, is_compact
 from featsel_core.options import option
 from featsel_core.selection import Ranking
 from featsel_core.work import each, parallel, stage

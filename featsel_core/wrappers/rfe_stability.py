@@ -8,8 +8,8 @@ import pandas as pd
 from featsel_core.arrays import Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError
-from featsel_core.models.criteria import LIKELIHOOD_PENALTY
-from featsel_core.models.trials import Trials
+from featsel_core.models.subsets.criteria import LIKELIHOOD_PENALTY
+from featsel_core.models.subsets.trials import Trials
 from featsel_core.notebook import Parts, Shown
 from featsel_core.work import Progress, parallel, running
 from featsel_core.wrappers.rfe import RFE, elimination

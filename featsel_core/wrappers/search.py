@@ -9,10 +9,11 @@ import numpy as np
 from featsel_core.arrays import Floats, Ints, rounded
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, Notice, counted
-from featsel_core.models.criteria import CRITERIA
+from featsel_core.models.cost import all_rows_option
 from featsel_core.models.curve import Curve
-from featsel_core.models.learners import MODELS, all_rows_option
+from featsel_core.models.learners import MODELS
 from featsel_core.models.scoring import guess, row_losses
+from featsel_core.models.subsets.criteria import CRITERIA
 from featsel_core.options import option
 from featsel_core.selection import Family, Method, Ranking
 from featsel_core.work import stage

@@ -8,19 +8,14 @@ import pandas as pd
 
 from featsel_core.arrays import Ints
 from featsel_core.data.dataset import Dataset
+from featsel_core.data.design import term_count
 from featsel_core.messages import DataError, Notice
-from featsel_core.models.criteria import CRITERIA, LIKELIHOOD_PENALTY, Criterion, is_wide
+from featsel_core.models.cost import fit_seconds, rows_for_search
 from featsel_core.models.curve import Curve
-from featsel_core.models.learners import (
-    SQUARES,
-    TREES,
-    fit_seconds,
-    model_for,
-    rows_for_search,
-    term_count,
-)
+from featsel_core.models.learners import SQUARES, TREES, model_for
 from featsel_core.models.scoring import loss_name
-from featsel_core.models.trials import Trials, is_compact
+from featsel_core.models.subsets.criteria import CRITERIA, LIKELIHOOD_PENALTY, Criterion, is_wide
+from featsel_core.models.subsets.trials import Trials, is_compact
 from featsel_core.options import option
 from featsel_core.selection import Ranking
 from featsel_core.work import stage

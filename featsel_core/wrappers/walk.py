@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from featsel_core.arrays import Floats, Ints, rounded
-from featsel_core.models.criteria import Criterion
-from featsel_core.models.importance import beyond_chance
 from featsel_core.models.learners import TREES
-from featsel_core.models.neighbours import Refitted, Swept, explained
-from featsel_core.models.trials import Trials
+from featsel_core.models.linear.importance import beyond_chance
+from featsel_core.models.linear.squares import explained
+from featsel_core.models.subsets.criteria import Criterion
+from featsel_core.models.subsets.neighbours import Refitted, Swept
+from featsel_core.models.subsets.trials import Trials
 
 ADD, DROP = 1, -1
 PATIENCE = 4  # sizes past the best after which nothing better is expected

@@ -12,9 +12,9 @@ from featsel_core.charts.regression.descent import bowl_chart, cost_chart
 from featsel_core.charts.regression.fit import coefficient_chart, tuning_chart
 from featsel_core.charts.regression.traces import beside_lasso_chart, trace_chart
 from featsel_core.headings import COEFFICIENTS
-from featsel_core.models.tree import Tree
+from featsel_core.models.trees.tree import Tree
 from featsel_core.regression import Lasso, LeastSquares, Model, Stagewise, wording
-from featsel_core.regression.gradient_descent import Descent
+from featsel_core.regression.kinds.gradient_descent import Descent
 from featsel_core.regression.linear import Linear
 from featsel_core.regression.trace import Trace
 from featsel_ui import controls, settings, show

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from featsel_core.messages import number
 from featsel_core.regression import MODELS, GradientDescent, Model, RegressionTree, Regressor
-from featsel_core.regression.curved import Curved
 from featsel_core.regression.judging import Judgement, judge, judging_seconds
-from featsel_core.regression.wording import number
+from featsel_core.regression.kinds.curved import Curved
 from featsel_ui import controls, options, settings, show
 from featsel_ui.lab.bench import Bench
 

@@ -5,7 +5,7 @@ from scipy import stats
 
 import featsel_core as fs
 from featsel_core.data.samples import SAMPLES
-from featsel_core.filters.bins import binned
+from featsel_core.filters.measures.bins import binned
 
 
 def test_fifteen_rows():

@@ -5,7 +5,8 @@ from sklearn.metrics import mutual_info_score
 
 import featsel_core as fs
 from featsel_core.data.samples import SAMPLES
-from featsel_core.filters import grids, mic
+from featsel_core.filters import mic
+from featsel_core.filters.measures import grids
 from featsel_core.filters.pair import pair_scores
 from tests.tables import reference
 

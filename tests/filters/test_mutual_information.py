@@ -4,7 +4,7 @@ import pytest
 from sklearn import feature_selection, metrics
 
 import featsel_core as fs
-from featsel_core.filters.information import information, variable
+from featsel_core.filters.measures.information import information, variable
 
 
 def scores(frame, **options):

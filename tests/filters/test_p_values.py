@@ -7,8 +7,7 @@ from scipy import integrate, special, stats
 
 import featsel_core as fs
 from featsel_core.filters import mic
-from featsel_core.filters.simulated import simulated_log_p
-from featsel_core.filters.tails import log_chi_square, log_f_test
+from featsel_core.filters.measures.p_values import log_chi_square, log_f_test, simulated_log_p
 
 TESTS = [fs.Correlation(), fs.Correlation(kind="spearman"), fs.ChiSquare(), fs.MIC(p_values=True)]
 

@@ -8,8 +8,8 @@ from featsel_core.charts.threshold_curve import threshold_chart
 from featsel_core.data.samples import SAMPLES
 from featsel_core.embedded.penalised import at_penalty
 from featsel_core.embedded.threshold_curve import threshold_curve
-from featsel_core.models.discriminant import LDA
-from featsel_core.models.projection import PCA
+from featsel_core.models.projections.lda import LDA
+from featsel_core.models.projections.pca import PCA
 
 
 def colours(result):

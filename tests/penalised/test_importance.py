@@ -4,7 +4,11 @@ import pytest
 
 import featsel_core as fs
 from featsel_core.data.design import design_matrix
-from featsel_core.models.importance import chance_variance, covariance_within, linear_importance
+from featsel_core.models.linear.importance import (
+    chance_variance,
+    covariance_within,
+    linear_importance,
+)
 
 
 def fitted(seed, effect):

@@ -4,9 +4,9 @@ from scipy.special import expit, softmax
 from sklearn import linear_model
 
 from featsel_core.data.folds import FoldPlan
-from featsel_core.models import proximal
-from featsel_core.models.groups import Groups
-from featsel_core.models.lasso import Lassos, lasso_path
+from featsel_core.models.sparse import proximal
+from featsel_core.models.sparse.groups import Groups
+from featsel_core.models.sparse.lasso import Lassos, lasso_path
 
 
 def problem(rows, columns, seed=0):

@@ -8,8 +8,8 @@ from sklearn.preprocessing import scale
 
 import featsel_core as fs
 from featsel_core.data.samples import SAMPLES
-from featsel_core.models.discriminant import LDA
-from featsel_core.models.projection import PCA
+from featsel_core.models.projections.lda import LDA
+from featsel_core.models.projections.pca import PCA
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

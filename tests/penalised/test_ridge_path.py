@@ -3,7 +3,7 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from featsel_core.data.folds import FoldPlan
-from featsel_core.models.ridge import RidgeFolds, RidgeSolver
+from featsel_core.models.linear.ridge import RidgeFolds, RidgeSolver
 
 
 @pytest.mark.parametrize("kind", ["shuffled", "time"])

@@ -8,7 +8,7 @@ from sklearn import decomposition, linear_model, pipeline, tree
 
 import featsel_core as fs
 from featsel_core import regression as lab
-from featsel_core.regression.local import MOST_ROWS
+from featsel_core.regression.kinds.local import MOST_ROWS
 from featsel_core.regression.profile import local_line, profile
 from tests.regression.tables import dataset, planted, standardised
 from tests.tables import reference

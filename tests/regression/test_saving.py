@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 import featsel_core as fs
 from featsel_core import regression as lab
 from featsel_core.regression.forecast import forecast
-from featsel_core.regression.saving import checksum
+from featsel_core.regression.saving.savable import checksum
 from tests.regression.tables import dataset, houses
 from tests.regression.test_every_model import SAVED
 

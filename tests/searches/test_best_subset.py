@@ -8,7 +8,7 @@ import pytest
 
 import featsel_core as fs
 from benchmarks.tables import table
-from featsel_core.models import branch_and_bound
+from featsel_core.models.subsets import branch_and_bound
 from featsel_core.work import Cancelled
 from featsel_core.wrappers import best_subset
 from tests.tables import reference

@@ -10,11 +10,11 @@ import featsel_core as fs
 from benchmarks.tables import table
 from featsel_core.data.design import design_matrix
 from featsel_core.data.samples import SAMPLES
-from featsel_core.models import losses, newton
 from featsel_core.models.learners import MODELS, LinearModel, fit_linear, fit_model, linear_solver
-from featsel_core.models.logistic import Logistic
+from featsel_core.models.linear import losses, newton
+from featsel_core.models.linear.logistic import Logistic
 from featsel_core.models.scoring import fold_losses, row_losses
-from featsel_core.models.trials import Trials
+from featsel_core.models.subsets.trials import Trials
 
 TALL, WIDE = (700, 12), (40, 90)
 

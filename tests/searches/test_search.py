@@ -9,7 +9,7 @@ from benchmarks.tables import table
 from featsel_core.charts.search import order_chart, size_chart
 from featsel_core.charts.stepwise import candidates_chart, path_chart
 from featsel_core.data.samples import SAMPLES
-from featsel_core.models import learners
+from featsel_core.models import cost
 from featsel_core.models.learners import MODELS
 from tests.tables import real_file
 
@@ -88,8 +88,8 @@ def test_the_charts_show_the_search():
 
 @pytest.mark.parametrize("method", [fs.RFE, fs.Stepwise, fs.BestSubset, fs.Lasso, fs.ElasticNet])
 def test_only_a_model_that_is_fitted_by_iteration_samples_a_long_table(method, monkeypatch):
-    monkeypatch.setattr(learners, "MOST_ROWS", 100)
-    monkeypatch.setattr(learners, "MOST_SCORES", 600)
+    monkeypatch.setattr(cost, "MOST_ROWS", 100)
+    monkeypatch.setattr(cost, "MOST_SCORES", 600)
     classes, numbers = (fs.Dataset(table(400, 4, count), "y") for count in (3, 0))
 
     def said(result):

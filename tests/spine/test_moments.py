@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from featsel_core.data.folds import FoldPlan
-from featsel_core.models.moments import fold_moments
+from featsel_core.models.linear.moments import fold_moments
 
 
 @pytest.mark.parametrize("kind", ["shuffled", "time"])

@@ -16,8 +16,8 @@ from featsel_core.charts.importance import measures_chart, places_chart
 from featsel_core.charts.tree import tree_svg
 from featsel_core.data.samples import SAMPLES
 from featsel_core.export.pdf import svg_to_pdf
-from featsel_core.models.boosting import fit_boosting
-from featsel_core.models.tree import fit_tree
+from featsel_core.models.trees.boosting import fit_boosting
+from featsel_core.models.trees.tree import fit_tree
 
 NAMES = [
     "医疗费用",

@@ -12,16 +12,16 @@ import featsel_core as fs
 from benchmarks.tables import table
 from featsel_core import work
 from featsel_core.data import blocks
-from featsel_core.models import booster_trees, boosting, groves, permutation
-from featsel_core.models.boosting import fit_boosting
-from featsel_core.models.coded import Coded
-from featsel_core.models.draws import bootstrap
-from featsel_core.models.forest import fit_forest, judge_forest
-from featsel_core.models.groves import Settings
-from featsel_core.models.growing import Limits, grow
-from featsel_core.models.nodes import FEATURE, LEAF
 from featsel_core.models.scoring import row_losses
-from featsel_core.models.shuffles import Shuffles
+from featsel_core.models.trees import booster_trees, boosting, groves, permutation
+from featsel_core.models.trees.boosting import fit_boosting
+from featsel_core.models.trees.coded import Coded
+from featsel_core.models.trees.draws import bootstrap
+from featsel_core.models.trees.forest import fit_forest, judge_forest
+from featsel_core.models.trees.groves import Settings
+from featsel_core.models.trees.growing import Limits, grow
+from featsel_core.models.trees.nodes import FEATURE, LEAF
+from featsel_core.models.trees.shuffles import Shuffles
 
 
 def halves(classes, **shape):

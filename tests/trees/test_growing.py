@@ -10,11 +10,11 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 import featsel_core as fs
 from benchmarks.tables import table
 from featsel_core.data.samples import SAMPLES
-from featsel_core.models.bins import GAP, fit_bins
-from featsel_core.models.coded import Coded
-from featsel_core.models.growing import Limits, grow
-from featsel_core.models.nodes import LEAF
-from featsel_core.models.tree import MOST_BINS, Tree, fit_tree
+from featsel_core.models.trees.bins import GAP, fit_bins
+from featsel_core.models.trees.coded import Coded
+from featsel_core.models.trees.growing import Limits, grow
+from featsel_core.models.trees.nodes import LEAF
+from featsel_core.models.trees.tree import MOST_BINS, Tree, fit_tree
 
 
 @pytest.mark.parametrize("most", [2, 7, 255, 4095])

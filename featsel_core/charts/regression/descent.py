@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from featsel_core.charts import style
 from featsel_core.charts.regression.marks import MODEL, guide, line, padded
-from featsel_core.regression.gradient_descent import Descent
+from featsel_core.regression.kinds.gradient_descent import Descent
 
 _FRAMES = 60
 _SHAPE = np.array([1.5, 1.0])  # about that of the plot

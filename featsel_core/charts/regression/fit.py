@@ -16,7 +16,7 @@ from featsel_core.charts.regression.marks import (
     padded,
     points,
 )
-from featsel_core.regression.curved import TrainingError
+from featsel_core.regression.kinds.curved import TrainingError
 from featsel_core.regression.model import Model
 from featsel_core.regression.profile import LocalLine, Profile
 from featsel_core.regression.wording import effects

@@ -8,7 +8,6 @@ import numpy as np
 
 from featsel_core import work
 from featsel_core.data.audit.cautions import fold_column, rare_classes, repeated_rows, skew
-from featsel_core.data.audit.copies import Repeats
 from featsel_core.data.audit.encoded import Encoded
 from featsel_core.data.audit.leaks import leaks
 from featsel_core.data.audit.outliers import outliers
@@ -16,6 +15,7 @@ from featsel_core.data.audit.redundancy import redundancy
 from featsel_core.data.audit.structure import structure
 from featsel_core.data.choices import Choices
 from featsel_core.data.columns import Columns
+from featsel_core.data.copies import Repeats
 from featsel_core.data.findings import Question, Remedy
 from featsel_core.data.roles import Role
 from featsel_core.data.target import Outcome

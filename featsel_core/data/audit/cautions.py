@@ -4,9 +4,9 @@ import numpy as np
 
 from featsel_core.arrays import Floats
 from featsel_core.data import names
-from featsel_core.data.audit.copies import Repeats
 from featsel_core.data.audit.encoded import Encoded
 from featsel_core.data.choices import Choices
+from featsel_core.data.copies import Repeats
 from featsel_core.data.findings import Finding, Remedy
 from featsel_core.data.series import label
 from featsel_core.messages import counted, listed

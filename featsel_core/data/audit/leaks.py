@@ -9,11 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from featsel_core import work
-from featsel_core.arrays import Floats, Ints, average_ranks
+from featsel_core.arrays import Floats, Ints, average_ranks, sample
 from featsel_core.data import names
 from featsel_core.data.audit.encoded import Encoded
 from featsel_core.data.audit.neighbours import resemblance
-from featsel_core.data.audit.sample import sample
 from featsel_core.data.audit.sums import exact_product, exact_sum
 from featsel_core.messages import listed
 

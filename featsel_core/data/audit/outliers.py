@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from featsel_core.arrays import Floats
+from featsel_core.arrays import Floats, sample
 from featsel_core.data.audit.encoded import Encoded
-from featsel_core.data.audit.sample import sample
 from featsel_core.data.findings import Finding, Remedy
 from featsel_core.data.ranges import ranges_of
 from featsel_core.data.series import label

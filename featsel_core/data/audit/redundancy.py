@@ -6,9 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from featsel_core.arrays import Floats, Ints
+from featsel_core.arrays import Floats, Ints, sample
 from featsel_core.data.audit.encoded import Encoded
-from featsel_core.data.audit.sample import sample
 from featsel_core.data.findings import Finding, Remedy
 from featsel_core.messages import counted, listed
 

@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from featsel_core.arrays import Floats, Ints
+from featsel_core.arrays import Floats, Ints, sample
 from featsel_core.data.audit.encoded import Encoded
-from featsel_core.data.audit.sample import sample
 
 _MOST_COLUMNS = 200  # among more numbers than this, only a sum of two is looked for
 _MOST_TERMS_WITH_GAPS = 6

@@ -1,0 +1,1 @@
+"""PCA and LDA, which mix all the columns into a few new axes."""

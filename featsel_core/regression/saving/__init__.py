@@ -1,0 +1,1 @@
+"""A fitted model to its file and back."""
