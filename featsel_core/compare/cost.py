@@ -8,7 +8,7 @@ from featsel_core.compare import MOST_ROWS
 from featsel_core.compare.narrowing import room, sieves, some_rows
 from featsel_core.compare.panel import Member, Wanted, panel_of
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.design import term_count
+from featsel_core.data.design import output_count, term_count
 
 
 def seconds(
@@ -30,7 +30,8 @@ def _by_stage(data: Dataset, panel: Mapping[str, Member]) -> list[float]:
     folds, rows = len(data.plan.splits), len(data.y)
     shown = data.only(data.names[: room(data)]) if room(data) < len(data.names) else data
     screening = 0.0 if shown is data else sum(sieve.seconds(data) for sieve in sieves())
-    outputs = len(data.classes) if len(data.classes) > 2 else 1
-    a_fit = (3e-3 + 1e-6 * rows * math.sqrt(min(term_count(shown), 200))) * math.sqrt(outputs)
-    methods = [folds * (member.method.seconds(shown) + a_fit) for member in panel.values()]
-    return [folds * screening, *methods, 8 * folds**2 * a_fit, 15 * folds * a_fit]
+    # Short tables take more fits to settle, so up to MOST_ROWS the time grows as a square root.
+    scores = rows * min(term_count(shown), 200) * output_count(data) * max(rows / MOST_ROWS, 1)
+    a_fit = 3e-5 * math.sqrt(scores)
+    methods = [folds * (0.8 * member.method.seconds(shown) + a_fit) for member in panel.values()]
+    return [folds * screening, *methods, 7 * folds**2 * a_fit, 5 * folds * a_fit]
