@@ -8,7 +8,8 @@ from featsel_core.compare import MOST_ROWS
 from featsel_core.compare.narrowing import room, sieves, some_rows
 from featsel_core.compare.panel import Member, Wanted, panel_of
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.design import output_count, term_count
+from featsel_core.data.design import term_count
+from featsel_core.models.scoring import output_count
 
 
 def seconds(
