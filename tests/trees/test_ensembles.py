@@ -206,3 +206,16 @@ def test_a_long_growth_reports_as_it_goes():
         tree = grow(coded, np.arange(20_000), Limits(min_leaf=50))
     assert len(reports) > 2
     assert tree.cover[tree.tests[:, FEATURE] == LEAF].sum() == 20_000
+
+
+@pytest.mark.parametrize("classes", [0, 2, 3])
+def test_merging_rows_that_share_their_codes_grows_the_same_trees(classes, monkeypatch):
+    frame = table(2000, 2, classes, categories=0.5, gaps=0.1)
+    data = fs.Dataset(frame.round({"x00001": 0}), "y", warn=False)
+    merged = fit_boosting(data, rounds=5, max_depth=2)
+    assert len(boosting._merged(merged.coded.codes, merged.coded.y, merged.coded)[1]) < 200
+    monkeypatch.setattr(boosting, "_merged", lambda codes, y, _: (codes, y, None))
+    monkeypatch.setattr(boosting, "FEW_CELLS", 0)
+    plain = fit_boosting(data, rounds=5, max_depth=2)
+    np.testing.assert_allclose(merged.predict(data.x), plain.predict(data.x), atol=1e-5)
+    np.testing.assert_allclose(merged.nodes.cover, plain.nodes.cover, rtol=1e-4)

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from featsel_core.arrays import Floats, Ints
+from featsel_core.models.learners import TREES
 from featsel_core.models.linear.moments import FoldMoments
 from featsel_core.models.linear.rows import LinearFit
 from featsel_core.models.linear.squares import LEAST_PENALTY
 from featsel_core.models.subsets.trials import Trials
-from featsel_core.work import each, parallel
+from featsel_core.work import each, parallel, threads
 
 
 class Refitted:
@@ -24,7 +26,8 @@ class Refitted:
     def errors(self, subset: Ints, moved: Ints, change: int) -> Floats:
         """Rows for `moved`, each added (change 1) or dropped (−1), by folds."""
 
-        def in_fold(fold: int | None) -> list[float]:
+        def in_fold(task: tuple[int | None, Ints]) -> list[float]:
+            fold, share = task
             trial, near = self.trials.trial(fold), self._last.get(fold)
             if self.trials.model in ("logistic", "svm"):
                 # An exact Hessian here saves more steps in the neighbours than it costs.
@@ -35,9 +38,12 @@ class Refitted:
                 features = np.append(subset, feature) if change > 0 else subset[subset != feature]
                 return trial.error(trial.fit(np.sort(features), near))
 
-            return each(error, moved.tolist())
+            return each(error, share.tolist())
 
-        return np.array(parallel(in_fold, self.folds)).T
+        # Trees start from nothing, so a fold's can be shared out, and no core waits for the last.
+        shares = np.array_split(moved, threads() if self.trials.model in TREES else 1)
+        errors = parallel(in_fold, product(self.folds, shares))
+        return np.concatenate(errors).reshape(len(self.folds), -1).T
 
 
 class Swept:

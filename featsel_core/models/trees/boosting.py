@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 SHAP_ROWS = 2000
 CELLS_A_THREAD = 50_000  # on fewer, a second thread costs more than it saves
+FEW_CELLS = 20_000  # XGBoost bins so few sooner than it can be told the bins
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,7 @@ def boost(
     threads = min(work.threads(), 1 + codes.size // CELLS_A_THREAD)
     scanned = is_scanned(data, coded.bins.sizes.max(initial=0))
     base = _base(coded, y, settings.base_score)
+    codes, y, weight = _merged(codes, y, coded)
     margins = np.tile(base, (len(y), 1))
     parameters: dict[str, Any] = {
         "max_depth": settings.max_depth,
@@ -122,7 +124,9 @@ def boost(
         objective = "binary:logistic" if coded.classes else "reg:squarederror"
         parameters |= {"objective": objective, "base_score": 0.5 if coded.classes else 0}
         margins = margins[:, -1]
-    matrix = _matrix(codes, coded.bins, threads, scanned, label=y, base_margin=margins)
+    matrix = _matrix(
+        codes, coded.bins, threads, scanned, label=y, weight=weight, base_margin=margins
+    )
     booster = xgboost.Booster(parameters, [matrix])
     for index in range(settings.rounds):
         booster.update(matrix, index)
@@ -158,14 +162,29 @@ def _base(coded: Coded, y: Floats, base_score: float | None) -> Floats:
     return np.log(shares / shares[0])
 
 
+def _merged(codes: Codes, y: Floats, coded: Coded) -> tuple[Codes, Floats, Floats | None]:
+    """One weighted row for all that share their codes and class, where that leaves far fewer.
+
+    Each branch's gradients add up as before, so the trees are the same.
+    """
+    shape = np.append(coded.bins.sizes, coded.classes or 1)
+    if np.log(shape).sum() > np.log(len(y) / 2):
+        return codes, y, None
+    cell = np.ravel_multi_index((*codes, y.astype(np.int64) if coded.classes else 0), shape)
+    rows = np.bincount(cell)
+    filled = np.flatnonzero(rows)
+    merged = np.array(np.unravel_index(filled, shape)[:-1], dtype=codes.dtype)
+    return merged, np.bincount(cell, y)[filled] / rows[filled], rows[filled].astype(float)
+
+
 def _matrix(
-    codes: Codes, bins: Bins, threads: int, scanned: bool, **target: Floats
+    codes: Codes, bins: Bins, threads: int, scanned: bool, **target: Floats | None
 ) -> "xgboost.DMatrix":
     import xgboost
 
     reading = {**_reading(bins), "nthread": threads}
     with _open_mp().limit(limits=threads):  # it reads the target on all cores, whatever `nthread`
-        if scanned:
+        if scanned or codes.size <= FEW_CELLS:
             return xgboost.DMatrix(_by_row(codes), **target, **reading)
         # XGBoost finds its own bins, which is quickest in a short table of every code.
         every_code = np.minimum(np.arange(1, max(bins.sizes.max(), 2)), bins.sizes[:, None] - 1)
