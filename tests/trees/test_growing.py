@@ -119,3 +119,9 @@ def test_a_tree_without_features_is_one_leaf():
     tree = fit_tree(data)
     assert tree.feature.tolist() == [LEAF]
     assert tree.predict(data.x[:2]) == pytest.approx(np.full((2, 3), 1 / 3))
+
+
+def test_a_tree_on_some_rows_owes_nothing_to_the_others():
+    data, rows = fs.Dataset(table(300, 4, categories=0.3, gaps=0.1), "y"), np.arange(0, 300, 2)
+    alone = fit_tree(data.take(rows), min_leaf=5)
+    assert fit_tree(data, rows, min_leaf=5).predict(data.x) == pytest.approx(alone.predict(data.x))

@@ -76,22 +76,21 @@ class Bins:
         return codes
 
 
-def fit_bins(data: Dataset, most: int = 255) -> Bins:
-    """A code for each value of a number or, past `most` values, for equal shares of its rows."""
+def fit_bins(data: Dataset, most: int = 255, rows: Ints | slice = slice(None)) -> Bins:
+    """A code for each value of a number or, past `most` values, for equal shares of the `rows`."""
     numeric = data.level_counts == 0
+    edges = np.zeros((len(numeric), min(most, len(data.y[rows]))))
 
-    def of_block(some: slice) -> tuple[Floats, Ints]:
-        rising = np.array(data.x.T[some], order="C")
+    def of_block(some: slice) -> Ints:
+        rising = np.array(data.x.T[some, rows], order="C")
         rising.sort()
-        edges, starts = _edges(rising, numeric[some], min(most, len(data.y)))
-        return edges.copy(), np.diff(starts)
+        return _find_edges(rising, numeric[some], edges[some])
 
     with stage(0.0, 0.0):
-        blocks = parallel(of_block, column_blocks(data.x))
-    edges, counts = map(np.concatenate, zip(*blocks, strict=True))
+        counts = np.concatenate(parallel(of_block, column_blocks(data.x)))
     categories = np.flatnonzero(data.level_counts).tolist()
-    levels = {j: _level_codes(data.x[:, j], data.level_counts[j]) for j in categories}
-    return Bins(edges, np.cumsum(counts) - counts, counts, levels)
+    levels = {j: _level_codes(data.x[rows, j], data.level_counts[j]) for j in categories}
+    return Bins(edges.ravel(), np.arange(len(edges)) * edges.shape[1], counts, levels)
 
 
 def _level_codes(column: Floats, levels: int) -> Codes:
@@ -104,12 +103,14 @@ def _level_codes(column: Floats, levels: int) -> Codes:
 
 
 @kernel
-def _edges(rising: Floats, numeric: Mask, most: int) -> tuple[Floats, Ints]:
-    """Of a value's rows at most a bin's worth count, so that a bulk leaves bins for the rest."""
-    edges, starts = np.empty(len(rising) * most), np.empty(len(rising) + 1, dtype=np.int64)
+def _find_edges(rising: Floats, numeric: Mask, edges: Floats) -> Ints:
+    """Fill in each column's edges, and count them.
+
+    Of a value's rows at most a bin's worth count, so that a bulk leaves bins for the rest.
+    """
+    counts, most = np.empty(len(rising), dtype=np.int64), edges.shape[1]
     ends = np.empty(rising.shape[1], dtype=np.int64)  # of each run of equal values
     sizes, a_bins_worth = np.empty_like(ends), rising.shape[1] // most + 1
-    starts[0] = count = 0
     for j in range(len(rising)):
         column, runs, run, left = rising[j], 0, 0, 0
         for i in range(len(column) if numeric[j] else 0):
@@ -117,18 +118,18 @@ def _edges(rising: Floats, numeric: Mask, most: int) -> tuple[Floats, Ints]:
             if not np.isnan(column[i]) and (i + 1 == len(column) or column[i + 1] != column[i]):
                 ends[runs], sizes[runs] = i, min(run, a_bins_worth)
                 left, runs, run = left + sizes[runs], runs + 1, 0
-        held = 0
+        held = count = 0
         for run in range(runs - 1):
-            held, bins_left = held + sizes[run], most - count + starts[j]
+            held, bins_left = held + sizes[run], most - count
             if runs - run <= bins_left or held * bins_left >= left:
                 # Just past the middle, so that a new value right on it goes one way in any unit.
                 low, high = column[ends[run]], column[ends[run] + 1]
                 middle = low / 2 + high / 2
                 middle += 1e-15 * abs(middle) + 1e-10 * (high - middle)
-                edges[count] = middle if middle < high else low
+                edges[j, count] = middle if middle < high else low
                 count, left, held = count + 1, left - held, 0
-        starts[j + 1] = count
-    return edges[:count], starts
+        counts[j] = count
+    return counts
 
 
 @kernel

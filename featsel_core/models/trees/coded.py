@@ -19,8 +19,9 @@ class Coded:
     scale: float
 
     @classmethod
-    def of(cls, data: Dataset, most_bins: int = 255) -> "Coded":
-        bins = fit_bins(data, most_bins)
+    def of(cls, data: Dataset, most_bins: int = 255, rows: Ints | slice = slice(None)) -> "Coded":
+        """All the rows, in bins that are learnt from `rows`."""
+        bins = fit_bins(data, most_bins, rows)
         centre, scale = (0.0, 1.0) if data.classes else (data.y.mean(), data.y.std() or 1.0)
         y = (data.y - centre) / scale
         return cls(bins, bins.codes(data.x), y, len(data.classes), centre, scale)

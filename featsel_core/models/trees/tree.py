@@ -83,12 +83,13 @@ class Tree:
 
 def fit_tree(
     data: Dataset,
+    rows: Ints | slice = slice(None),
     *,
     criterion: str = "gini",
     max_depth: int | None = None,
     min_leaf: int = 1,
 ) -> Tree:
     """Grown until its leaves are pure, unless a limit stops it. Regression splits by variance."""
-    coded, rows = Coded.of(data, MOST_BINS), np.arange(len(data.y))
-    grown = grow(coded, rows, Limits(criterion, max_depth, min_leaf))
+    coded = Coded.of(data, MOST_BINS, rows)
+    grown = grow(coded, np.arange(len(data.y))[rows], Limits(criterion, max_depth, min_leaf))
     return Tree.of(grown, coded.bins, coded.in_own_units(grown.value))

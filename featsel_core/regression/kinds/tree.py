@@ -45,7 +45,7 @@ to itself it takes the depth, up to 10, with the lowest held-out error.
             return self.model(data, self._grown(data, self.depth))
 
         def errors(split: tuple[Ints, Ints]) -> Floats:
-            tree = self._grown(data.take(split[0]), DEEPEST_TRIED)
+            tree = self._grown(data, DEEPEST_TRIED, split[0])
             return _errors_by_depth(tree, data.x[split[1]], data.y[split[1]])
 
         with stage(0.0, 0.85):
@@ -54,8 +54,8 @@ to itself it takes the depth, up to 10, with the lowest held-out error.
         depth = curve.best + 1
         return self.model(data, self._grown(data, depth), chosen={"depth": depth}, curve=curve)
 
-    def _grown(self, data: Dataset, depth: int) -> Tree:
-        return fit_tree(data, max_depth=depth, min_leaf=self.min_leaf)
+    def _grown(self, data: Dataset, depth: int, rows: Ints | slice = slice(None)) -> Tree:
+        return fit_tree(data, rows, max_depth=depth, min_leaf=self.min_leaf)
 
     def seconds(self, data: Dataset) -> float:
         return (1 if self.depth else 3) * (0.005 + 3.3e-9 * data.x.size * math.log2(len(data.y)))
