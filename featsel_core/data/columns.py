@@ -29,6 +29,7 @@ class Columns:
     high: Floats
     gaps: Ints
     codes: dict[int, tuple[float, ...]] = field(default_factory=dict)  # those made gaps
+    aside: dict[int, Floats] = field(default_factory=dict)  # see `set_aside`
 
     @classmethod
     def of(cls, frame: pd.DataFrame, names: list[str], places: Ints, choices: Choices) -> "Columns":
@@ -76,8 +77,16 @@ class Columns:
         """Of those `names` that are here."""
         return [j for j, name in enumerate(self.names) if name in names] if names else []
 
+    def cells(self, j: int) -> Floats:
+        return self.aside.get(j, self.values[:, j])
+
+    def set_aside(self, j: int) -> Floats:
+        """Keep a copy of column j for `cells` to give, so that `values` may be overwritten."""
+        self.aside[j] = self.values[:, j].copy()
+        return self.aside[j]
+
     def filled(self, j: int) -> Floats:
-        values = self.values[:, j]
+        values = self.cells(j)
         return values[~np.isnan(values)]
 
     def blank(self, j: int, cells: Mask) -> None:

@@ -17,7 +17,7 @@ def features_of(
 ) -> tuple[tuple[Feature, ...], Floats, Ints]:
     """The features in name order, their values and their gaps. No date's part gets a `taken` name.
 
-    The matrix may be `columns.values` itself, in which a category's levels are then renumbered.
+    The matrix may be `columns.values` itself, so a category's own cells are set aside first.
     """
     used = [j for j, role in enumerate(roles) if role.used and role.kind != "date"]
     x = columns.values if len(used) == len(roles) else columns.values.T[used].T
@@ -26,7 +26,7 @@ def features_of(
         if j in columns.codes:
             schema[place] = schema[place]._replace(codes=columns.codes[j])
         if roles[j].kind == "category":
-            levels, x[:, place] = _levels(x[:, place], columns.labels.get(j))
+            levels, x[:, place] = _levels(columns.set_aside(j), columns.labels.get(j))
             schema[place], gaps[place] = schema[place]._replace(levels=levels), 0
     dated = [j for j in columns.dates if roles[j].used and roles[j].kind == "date"]
     parts = [part for j in dated for part in _parts(columns.names[j], columns.dates[j], taken)]

@@ -261,3 +261,11 @@ def test_one_wild_value_is_shown_and_can_be_made_a_gap(name):
     mended = remedied(quiet(frame), "outlier")
     assert min(np.nanmin(mended.x), mended.y.min()) > -10
     assert "outlier" not in kinds(quiet(plain(400, tail=np.exp(2 * NOISE))))
+
+
+def test_groups_with_gaps_and_small_groups_are_counted_and_can_be_held_out():
+    frame = visits("patient", lambda person: [f"p{number}x" for number in person])
+    frame.loc[:3, "patient"] = ["lone", "single", None, None]
+    data = quiet(frame)
+    assert "22 groups" in data.questions[0].message
+    assert len(remedied(data, "groups").y) == len(frame) - 2

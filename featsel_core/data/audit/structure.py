@@ -34,7 +34,7 @@ def structure(table: Encoded, columns: Columns, roles: Sequence[Role]) -> list[Q
     for kind, j in signs.items():
         name = columns.names[j]
         options: dict[str, object] = {kind: name}
-        if np.isnan(columns.values[:, j]).any():
+        if columns.gaps[j]:
             options["segment"] = {name: {}}  # a row without a group or a time fits no fold
         if kind == "groups":
             cases.append(f"a new {name}")
@@ -72,7 +72,7 @@ def _groups(table: Encoded, columns: Columns, roles: Sequence[Role]) -> Iterator
             len(columns.labels.get(j, ())) >= _FEWEST_UNNAMED_GROUPS or in_runs[j]
         ):
             continue
-        group, distinct = pd.factorize(columns.values[:, j])
+        group, distinct = pd.factorize(columns.cells(j))
         fewest = _FEWEST_GROUPS if named else _FEWEST_UNNAMED_GROUPS
         if not fewest <= len(distinct) <= np.count_nonzero(group >= 0) / 1.5:
             continue
@@ -135,10 +135,10 @@ def _times(table: Encoded, columns: Columns) -> Iterator[tuple[float, int]]:
     clocks = [
         j
         for j in np.flatnonzero(rising).tolist()
-        if names.says_time(columns.names[j]) and (np.diff(columns.values[:, j]) >= 0).all()
+        if names.says_time(columns.names[j]) and (np.diff(columns.cells(j)) >= 0).all()
     ]
     for j in [*columns.dates, *clocks]:
-        moments = columns.values[:, j]
+        moments = columns.cells(j)
         rows = sample(len(moments), _MOST_ROWS)
         rows = rows[~np.isnan(moments[rows])]
         if len(rows) < max(30, 0.8 * min(len(moments), _MOST_ROWS)):
