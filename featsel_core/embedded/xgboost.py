@@ -121,8 +121,9 @@ other, the model may use one and give the other nothing.
         if is_scanned(data, self.bins):
             a_tree = 1e-8 * rows * features * self.max_depth
         else:
-            bins = np.where(data.level_counts, data.level_counts, min(rows, self.bins)).sum()
-            a_tree = 1e-4 + 5e-10 * rows * (features + 50) * self.max_depth
+            levels = data.level_counts  # which every node sorts, at the cost of many more bins
+            bins = np.where(levels, levels + 100, min(rows, self.bins)).sum()
+            a_tree = 1e-4 + 3.7e-10 * rows * (features + 50) * self.max_depth
             a_tree += 7e-9 * bins * min(2**self.max_depth, rows / 4)
         both_ways = 1.5 if data.gaps.any() else 1.0  # gaps are tried on either side of a cut
         return trees * a_tree * both_ways * (1 + len(folds_needed(data))) / 2

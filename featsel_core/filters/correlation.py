@@ -108,9 +108,5 @@ repeat each other. Pearson's p-value is too small when both sides have far outli
 
     def seconds(self, data: Dataset) -> float:
         categories = np.count_nonzero(data.level_counts) * (1e-4 + 4e-9 * len(data.y))
-        return (
-            1e-3
-            + 2e-6 * len(data.names)
-            + (2e-9 if self.kind == "pearson" else 3e-8) * data.x.size
-            + categories
-        )
+        a_cell = 5e-10 if self.kind == "pearson" else 3e-8
+        return 3e-4 + 5e-7 * len(data.names) + a_cell * data.x.size + categories

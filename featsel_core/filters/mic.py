@@ -178,5 +178,5 @@ matter only together, and keeps columns that repeat each other.
     def _seconds_each(self, data: Dataset) -> float:
         """Classes and categories leave fewer places to cut."""
         categories = np.count_nonzero(data.level_counts) / max(len(data.names), 1)
-        lighter = 0.45 * (1 - 0.7 * categories) if data.classes else 1 - 0.4 * categories
+        lighter = (0.45 if data.classes else 1) * (1 - 0.7 * categories)
         return lighter * self._cost(self._row_count(data))

@@ -65,7 +65,7 @@ A number with gaps is ranked by its variance times the share of rows that are fi
         )
 
     def seconds(self, data: Dataset) -> float:
-        return 1e-3 + 2e-9 * data.x.size + 2e-6 * len(data.names)
+        return 2e-4 + 4e-10 * data.x.size + 4e-7 * len(data.names)
 
 
 def _near_constant(data: Dataset) -> Mask:
