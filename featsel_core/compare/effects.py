@@ -119,9 +119,10 @@ def _contrast(table: pd.DataFrame, column: str, ordered: bool, is_share: bool) -
         first, last = steps[0], steps[-1]
         return (
             f"{'rises' if values[first] < values[last] else 'falls'} as {column} goes up: "
-            f"{written[first]} at {first}, against {written[last]} at {last}"
+            f"{written[first]} where it is {first}, against {written[last]} where it is {last}"
         )
-    most, least = ("missing" if group == MISSING else group for group in (high, low))
+    named = str if ordered else "“{}”".format
+    most, least = ("missing" if group == MISSING else named(group) for group in (high, low))
     return (
         f"is {written[high]} where {column} is {most}, against {written[low]} where it is {least}"
     )

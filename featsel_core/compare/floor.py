@@ -16,8 +16,9 @@ from featsel_core.registry import Correlation, Stepwise
 
 MOST_FOR_TREES = 120  # columns
 # How far a broad model must be ahead, in log likelihood and standard errors, for more to join.
-SHORTFALL = (1.0, 0.5)
-ANY_SIGNAL = (3.0, 1.0)  # of guessing
+SHORTFALL = (3.0, 0.5)
+ANY_SIGNAL = (3.0, 1.0)  # ahead of guessing
+OVER_A_SEARCH = (1.0, 0.5)  # ahead of a search that was redone in each fold
 NEGLIGIBLE = (
     0.25  # of the score's own standard error: a long table shows gaps that no one would feel
 )
@@ -33,7 +34,7 @@ def steadied(evidence: Evidence, kept: list[str], room: int) -> list[str]:
         return kept
     broad = _broad_losses(bench, LINEAR)
     searched = bench.redone(LINEAR, Stepwise(criterion="ebic"))
-    if not evidence.is_better(broad, searched, *SHORTFALL):
+    if not evidence.is_better(broad, searched, *OVER_A_SEARCH):
         return kept
     related = Correlation(kind="spearman").run(bench.data)
     if related.ranking.log_p is not None:

@@ -15,12 +15,15 @@ from featsel_core.compare.judges import TITLES
 from featsel_core.compare.metrics import METRICS, choose_metric
 from featsel_core.compare.narrowing import some_rows
 from featsel_core.compare.scorer import Scorer, focus_position
+from featsel_core.data.copies import repeats
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.features import encode
 from featsel_core.data.rows import in_segment
 from featsel_core.data.series import named
 from featsel_core.messages import DataError, counted, listed
 from featsel_core.models.scoring import guess
+
+FEW_KNOWN = 0.05  # a smaller share of rows that the model has met hardly moves its score
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,24 @@ def score_on(
         f"{'gives' if len(columns) == 1 else 'give'} {METRICS[metric].title} {written(score)} "
         f"± {written(margin)}; {beside}guessing gives {written(baseline)}."
     )
+    if complete and (known := _rows_met_before(data, frame, held)):
+        sentence += (
+            f" But {known:,} of those rows are in the first table too, so the score flatters. "
+            "Test on rows that it does not hold."
+        )
     return HoldoutScore(metric, kind, len(frame), score, margin, everything, baseline, sentence)
+
+
+def _rows_met_before(data: Dataset, frame: pd.DataFrame, held: HeldOut) -> int:
+    """How many of the rows repeat one of `data`, or 0 if its own rows repeat about as often."""
+    rows, x = len(data.y), np.vstack([data.x, encode(frame, data.schema)])
+    original = repeats(x, np.append(data.y, held.y)).original
+    usual, known = (
+        np.mean(np.bincount(original[:rows])[original[:rows]] > 1),
+        original[rows:] < rows,
+    )
+    luck = 3 * np.sqrt(usual * (1 - usual) / len(known))
+    return int(known.sum()) if known.mean() > usual + max(luck, FEW_KNOWN) else 0
 
 
 def _with_target(data: Dataset, frame: pd.DataFrame) -> tuple[pd.DataFrame, HeldOut]:

@@ -25,6 +25,7 @@ from featsel_core.models.scoring import row_losses
 from featsel_core.selection import Selection
 
 LONGEST_CURVE = 64
+LEADING = 5  # the curve has this size too, as people ask for the top five
 SHUFFLES = 3
 
 
@@ -88,7 +89,8 @@ class Rounds:
         # Advice that loses to guessing when it is put to the test was luck.
         if not kept or self._loss(predictions.honest) >= self._loss(held.guessed):
             kept, predictions = [], guessing
-        sizes = sorted({len(kept) or 1, *ladder(min(len(final.order), LONGEST_CURVE), 1.6)})
+        longest = min(len(final.order), LONGEST_CURVE)
+        sizes = sorted({len(kept) or 1, min(LEADING, longest), *ladder(longest, 1.6)})
         with work.stage(0.0, 0.25):
             entries = work.parallel(judged, self.entries)
         with work.stage(0.25, 0.7):

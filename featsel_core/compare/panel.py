@@ -85,8 +85,7 @@ def reason_for_default(data: Dataset) -> str:
         "The table is small, so two wrappers can search it, one of them around a support vector "
         "machine (SVM), a model that has no selection of its own."
         if _is_small(data)
-        else "The table is large, so the only wrapper is a quick stepwise search; elimination "
-        "around a support vector machine (SVM) would take too long."
+        else "The table is large, so the only wrapper is a quick stepwise search."
     )
     linear = "logistic" if data.classes else "linear"
     return (

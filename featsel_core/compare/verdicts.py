@@ -58,7 +58,7 @@ def verdicts(
         if row.verdict == KEEP:
             share = row.folds / reruns
             sure = "Sure" if share == 1 else "Fairly sure" if share > 0.5 else "Not sure"
-            return f"{sure}: {support}"
+            return f"{sure} that it helps: {support}"
         if row.verdict == REDUNDANT:
             close = f" A close call: {support}" if row.folds > reruns / 2 else ""
             return f"{row.stand_in} stands in for it (overlap {link[j]:.0%}).{close}"

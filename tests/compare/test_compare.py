@@ -11,10 +11,13 @@ from featsel_core import work
 from featsel_core.charts.comparison import comparison_charts
 from featsel_core.compare import judges, narrowing
 from featsel_core.compare.bench import Bench
+from featsel_core.compare.evidence import Evidence
+from featsel_core.compare.floor import not_below_all
 from featsel_core.compare.holdout import score_on
 from featsel_core.compare.panel import default_methods
 from featsel_core.compare.recommend import recommend
 from featsel_core.selection import Method, Ranking
+from tests.tables import real_file
 
 QUICK = [fs.Correlation(), fs.Stepwise(criterion="ebic")]
 ODD = "<b>[a]</b>"
@@ -88,6 +91,24 @@ def test_the_stated_score_holds_on_a_separate_table(answer):
     assert np.isnan(fewer.score_of_all)
     with pytest.raises(fs.DataError, match="plan"):
         score_on(answer.data, answer.recommended, fresh.drop(columns="plan"))
+
+
+def test_a_test_table_that_repeats_the_first_is_pointed_out(answer):
+    data, fresh = answer.data, customers(200, seed=1)
+    assert "flatters" not in score_on(data, ["plan"], fresh).sentence
+    mixed = pd.concat([fresh, data.frame[:70]])
+    assert "But 70 of those rows are in the first" in score_on(data, ["plan"], mixed).sentence
+    alike_by_chance = score_on(dataset(data.frame[["plan", "y"]]), ["plan"], fresh)
+    assert "flatters" not in alike_by_chance.sentence
+
+
+def test_columns_that_only_firm_up_a_faultless_prediction_stay_out():
+    data = fs.Dataset(fs.read_table(real_file("mushrooms.csv")).frame, "type", warn=False)
+    enough = ["odor", "spore_print_color", "gill_size", "stalk_surface_below_ring", "bruises"]
+    evidence = Evidence(Bench(data), judges.LINEAR, len(data.names))
+    others = [name for name in data.names if name not in enough]
+    assert evidence.bench.losses(judges.LINEAR, enough).max() < np.log(2)
+    assert not_below_all(evidence, enough, others) == enough
 
 
 def test_another_metric_or_class_fits_nothing(answer, monkeypatch):

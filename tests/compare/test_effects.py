@@ -19,14 +19,15 @@ def test_a_category_gives_the_rate_of_the_class_of_interest():
     left, stayed = (effect_of(data, "Contract", data.classes.index(c)) for c in ("Yes", "No"))
     assert left.table["value"].to_dict() == pytest.approx(rates.to_dict())
     assert stayed.table["value"].to_dict() == pytest.approx((1 - rates).to_dict())
-    assert f"{rates['Monthly']:.0%} where Contract is Monthly" in left.sentence
+    assert f"{rates['Monthly']:.0%} where Contract is “Monthly”" in left.sentence
 
 
 def test_a_number_gives_a_direction_in_its_own_units():
     years = np.arange(1900.0, 2000.0).repeat(2)
     found = effect(years, 50_000 - 100 * (years - 1900) + np.tile([-7, 7], 100))
     assert found.sentence == (
-        "The average y falls as x goes up: 49,050 at 1900–1919, against 41,050 at 1980–1999."
+        "The average y falls as x goes up: 49,050 where it is 1900–1919, "
+        "against 41,050 where it is 1980–1999."
     )
 
 
@@ -49,4 +50,4 @@ def test_gaps_and_a_heap_of_zeros_are_groups_of_their_own():
 def test_a_few_odd_rows_are_not_quoted():
     x = ["a"] * 100 + ["b"] * 100 + ["odd"] * 2
     y = [0] * 80 + [1] * 20 + [0] * 40 + [1] * 62
-    assert effect(x, y).sentence.endswith("60% where x is b, against 20% where it is a.")
+    assert effect(x, y).sentence.endswith("60% where x is “b”, against 20% where it is “a”.")
