@@ -53,14 +53,21 @@ RANKING: Headings = {
     "shap": Heading("SHAP", "How far it moves a prediction, on average."),
 }
 
+VERDICTS: Headings = {"evidence": Heading("Why")}
+
 METHODS: Headings = {
+    "family": Heading(
+        "Family",
+        "A filter scores columns without a model, a wrapper tries sets of them in one, and an "
+        "embedded method reads off what one model uses.",
+    ),
     "kept": Heading("Kept", "How many columns it keeps on all the rows."),
     "score": Heading("Honest", "Its score on rows that took no part in choosing."),
     "margin": Heading("±", "The margin of error, meant to hold 19 times in 20."),
     "flattering": Heading("Flattering", "Selecting on all rows, and only then validating."),
     "linear": Heading("Linear", "The honest score with a linear model."),
     "trees": Heading("Trees", "The honest score with a random forest."),
-    "stability": Heading("Stability", "1: the same picks in every rerun. 0: as if by chance."),
+    "stability": Heading("Stability", "1 for the same picks in every rerun, and 0 for chance."),
     "note": Heading("Why it took no part"),
 }
 

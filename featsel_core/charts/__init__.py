@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 def chart(result: "Selection | Comparison") -> "go.Figure":
     """The main chart of a selection or a comparison."""
     # Imported here so that a page that draws one kind of chart loads no other's machinery.
-    from featsel_core.charts.comparison import comparison_charts
+    from featsel_core.charts.comparison import importance_chart, size_chart
     from featsel_core.charts.ranking import ranking_chart
     from featsel_core.charts.search import order_chart
     from featsel_core.compare.answer import Comparison
@@ -21,7 +21,7 @@ def chart(result: "Selection | Comparison") -> "go.Figure":
     from featsel_core.wrappers.search import SearchPath
 
     if isinstance(result, Comparison):
-        return next(iter(comparison_charts(result).values()))
+        return importance_chart(result) if result.recommended else size_chart(result)
     if not isinstance(result, Selection):
         raise DataError(f"chart draws a Selection or a Comparison, not a {type(result).__name__}.")
     if isinstance(result.details, SearchPath):

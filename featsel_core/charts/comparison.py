@@ -10,18 +10,7 @@ from featsel_core.compare.answer import Comparison
 from featsel_core.compare.effects import Effect
 from featsel_core.compare.metrics import METRICS
 
-MOST_EFFECTS = 12
 SYMBOLS = {"filter": "square", "wrapper": "diamond", "embedded": "triangle-up"}
-
-
-def comparison_charts(answer: Comparison) -> dict[str, go.Figure]:
-    """Every chart by its title, which is plain text; the main one first."""
-    charts = {"What matters most": importance_chart(answer)} if answer.recommended else {}
-    charts["Score against the number of columns"] = size_chart(answer)
-    charts["How each method ranks each column"] = grid_chart(answer)
-    for name in answer.recommended[:MOST_EFFECTS]:
-        charts[f"Effect of {name}"] = effect_chart(answer.effects[name])
-    return charts
 
 
 def importance_chart(answer: Comparison) -> go.Figure:
@@ -50,6 +39,7 @@ def effect_chart(effect: Effect) -> go.Figure:
     table, number = effect.table, ".1%" if effect.is_share else ",.4~r"
     value = table["value"].to_numpy()
     points = go.Scatter(
+        name="Each group",
         x=value,
         y=np.arange(len(table)),
         mode="markers",

@@ -1,4 +1,4 @@
-"""A result as the two tables that users take away."""
+"""A result as the tables that users take away."""
 
 from collections.abc import Sequence
 
@@ -11,6 +11,15 @@ from featsel_core.data.features import with_columns
 def ranking(table: pd.DataFrame) -> pd.DataFrame:
     """A result's table of columns, best first, with their names as its first column."""
     return table.sort_values("rank").rename_axis("column").reset_index()
+
+
+def verdicts(features: pd.DataFrame) -> pd.DataFrame:
+    return ranking(features)[["column", "verdict", "evidence"]]
+
+
+def filled(methods: pd.DataFrame) -> pd.DataFrame:
+    """A comparison's table of methods, without the figures that none of them has."""
+    return methods.replace({"note": {"": None}}).dropna(axis="columns", how="all").reset_index()
 
 
 def cut_down(frame: pd.DataFrame, data: Dataset, kept: Sequence[str]) -> pd.DataFrame:

@@ -1,9 +1,10 @@
 """One self-contained HTML file that opens offline: the answer, its charts and how it was made."""
 
 import platform
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
-from html import escape
+from html import escape, unescape
 from importlib import import_module
 from pathlib import Path
 from string import Template
@@ -13,20 +14,22 @@ import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
 import featsel_core
-from featsel_core.charts import chart
-from featsel_core.charts.comparison import comparison_charts
+from featsel_core.charts import captions, chart
+from featsel_core.charts.comparison import effect_chart, grid_chart, importance_chart, size_chart
 from featsel_core.compare.answer import Comparison
+from featsel_core.compare.nested import LEADING
 from featsel_core.data.dataset import Dataset
-from featsel_core.export.kept import ranking
+from featsel_core.export.kept import filled, ranking, verdicts
 from featsel_core.export.script import script
 from featsel_core.export.source import Source
 from featsel_core.glossary import terms_in
-from featsel_core.headings import METHODS, RANKING, Headings, heading
+from featsel_core.headings import METHODS, RANKING, VERDICTS, Headings, heading
 from featsel_core.messages import Notice, counted
 from featsel_core.selection import Selection
 from featsel_core.wrappers.search import SearchPath
 
 MOST_ROWS = 300
+MOST_DRAWN = 12  # of the kept columns
 LIBRARIES = ("numpy", "pandas", "scipy", "numba", "xgboost", "plotly")
 FOLDS = {
     "shuffled": "shuffled",
@@ -47,19 +50,19 @@ def report(
     """`charts` are more of a selection's, by title; `notices` are those from reading the file."""
     if isinstance(result, Selection):
         answer = [result.sentence, f"Kept: {result.rule}.", result.method.summary]
-        findings, evidence = _of_selection(result, charts or {}), []
+        findings = _of_selection(result, charts or {})
     else:
-        answer = [result.sentence, result.explanation]
-        findings, evidence = _of_comparison(result), list(result.features["evidence"][:MOST_ROWS])
-    notes = [notice.message for notice in (*result.notices, *notices, *data.notices)]
-    terms = terms_in(" ".join([*answer, *notes, *_settings(data), *evidence]))
-    sections = [
-        *findings,
-        ("Notes on the data", _list(dict.fromkeys(notes)) or "<p>Nothing unusual was found.</p>"),
-        ("Settings", _list(_settings(data)) + f"<pre>{escape(script(result, data, source))}</pre>"),
-        ("What the words mean", _list(f"{term}: {meaning}" for term, meaning in terms.items())),
-        ("Versions", f"<p>{escape(_versions())}</p>"),
-    ]
+        answer = [result.sentence, " ".join([*captions.shorter_lists(result), result.explanation])]
+        findings = _of_comparison(result)
+    notes = dict.fromkeys(notice.message for notice in (*notices, *data.notices))
+    sections = {
+        "Bear in mind": _list(notice.message for notice in result.notices),
+        **dict(findings),
+        "Notes on the data": _list(notes) or "<p>Nothing unusual was found.</p>",
+        "Settings": _list(_settings(data)) + f"<pre>{escape(script(result, data, source))}</pre>",
+    }
+    sections["What the words mean"] = _glossary(" ".join([*answer, *sections.values()]))
+    sections["Versions"] = _caption(_versions())
     size = f"{counted(len(data.y), 'row')} and {counted(len(data.features), 'column')}"
     today = date.today()
     template = Template(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
@@ -67,7 +70,9 @@ def report(
         title=escape(f"Which columns predict {data.target}?"),
         about=escape(f"{source.name} · {size} · {today.day} {today:%B %Y}"),
         answer="".join(f"<p>{escape(line)}</p>" for line in answer),
-        sections="\n".join(f"<h2>{escape(title)}</h2>{body}" for title, body in sections if body),
+        sections="\n".join(
+            f"<h2>{escape(title)}</h2>{body}" for title, body in sections.items() if body
+        ),
         plotly=get_plotlyjs(),
     )
 
@@ -84,20 +89,31 @@ def _of_selection(
 
 
 def _of_comparison(answer: Comparison) -> Iterator[tuple[str, str]]:
-    evidence = answer.features["evidence"]
-    told = (f"{name}. {e.sentence} {evidence[name]}" for name, e in answer.effects.items())
-    yield "What the kept columns do", _list(told, "ol")
-    charts = comparison_charts(answer)
-    titles = [title for name in answer.recommended if (title := f"Effect of {name}") in charts]
-    effects = "".join(f"<div><h3>{escape(t)}</h3>{_chart(charts.pop(t))}</div>" for t in titles)
-    for title, figure in charts.items():
-        yield title, _chart(figure)
-    yield "Each kept column against the target", effects and f'<div class="pairs">{effects}</div>'
-    verdicts = ranking(answer.features)[["column", "verdict", "evidence"]]
-    yield "The verdict on each column", _table(verdicts, {})
-    methods = answer.methods.rename_axis("method").reset_index()
-    methods = methods.loc[:, (methods.notna() & methods.ne("")).any()]
-    yield "The methods compared", _table(methods, METHODS)
+    """What a manager wants comes first, and then how it was found."""
+    if kept := [_kept_column(answer, place) for place in range(len(answer.recommended))]:
+        how_to_read = _caption(f"{captions.EFFECT} {captions.RERUNS}")
+        yield "What matters most", "".join(kept[:LEADING]) + how_to_read
+        yield "How much each matters", _chart(importance_chart(answer), captions.IMPORTANCE)
+        yield "The other kept columns", "".join(kept[LEADING:])
+    table = verdicts(answer.features)
+    yield "A verdict on every column", _table(table, VERDICTS, captions.VERDICTS)
+    yield "Score against the number of columns", _chart(size_chart(answer), captions.SIZES)
+    about = [captions.scores(answer), *captions.methods(answer)]
+    yield "The methods compared", _table(filled(answer.methods), METHODS, *about)
+    yield "How each method ranks each column", _chart(grid_chart(answer), captions.RANKS)
+
+
+def _kept_column(answer: Comparison, place: int) -> str:
+    name = answer.recommended[place]
+    effect, evidence = answer.effects[name], answer.features.at[name, "evidence"]
+    words = f"<h3>{place + 1}. {escape(name)}</h3><p>{escape(effect.sentence)}</p>"
+    picture = _chart(effect_chart(effect)) if place < MOST_DRAWN else ""
+    return f'<div class="pair"><div>{words}{_caption(evidence)}</div>{picture}</div>'
+
+
+def _glossary(html: str) -> str:
+    words = unescape(re.sub(r"(?s)<(script|pre)\b.*?</\1>", "", html))
+    return _list(f"{term}: {meaning}" for term, meaning in terms_in(words).items())
 
 
 def _settings(data: Dataset) -> list[str]:
@@ -111,23 +127,30 @@ def _versions() -> str:
     return ", ".join([ours, f"Python {platform.python_version()}", *libraries])
 
 
-def _chart(figure: go.Figure) -> str:
+def _chart(figure: go.Figure, caption: str = "") -> str:
     on_white = go.Figure(figure, layout_template="plotly_white")
     on_white.update_yaxes(ticklabelstandoff=6)
     height = f"{figure.layout.height or 400}px"
     config = {"displayModeBar": False}
-    return on_white.to_html(config, include_plotlyjs=False, full_html=False, default_height=height)
+    html = on_white.to_html(config, include_plotlyjs=False, full_html=False, default_height=height)
+    axes = f"{figure.layout.yaxis.title.text}; {figure.layout.xaxis.title.text}"
+    label = escape(unescape(axes.replace("<br>", " ")))
+    return f'<figure aria-label="{label}">{html}{_caption(caption)}</figure>'
 
 
-def _table(frame: pd.DataFrame, headings: Headings) -> str:
+def _table(frame: pd.DataFrame, headings: Headings, *about: str) -> str:
     named = [heading(name, headings) for name in frame.columns]
     shown = frame.head(MOST_ROWS).set_axis([title for title, _ in named], axis=1)
     html = shown.to_html(index=False, border=0, na_rep="", float_format="{:.4g}".format)
     more = f"<p>The first {MOST_ROWS} of {len(frame):,}.</p>" if len(frame) > MOST_ROWS else ""
-    key = _list(f"{title}: {meaning}" for title, meaning in named if meaning)
+    key = _list([*(f"{title}: {meaning}" for title, meaning in named if meaning), *about])
     return f'<div class="wide">{html}</div>{more}<div class="key">{key}</div>'
 
 
-def _list(lines: Iterable[str], tag: str = "ul") -> str:
+def _caption(text: str) -> str:
+    return text and f'<p class="key">{escape(text)}</p>'
+
+
+def _list(lines: Iterable[str]) -> str:
     items = "".join(f"<li>{escape(line)}</li>" for line in lines)
-    return items and f"<{tag}>{items}</{tag}>"
+    return items and f"<ul>{items}</ul>"

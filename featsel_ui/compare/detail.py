@@ -2,9 +2,11 @@
 
 import pandas as pd
 
+from featsel_core.charts import captions
 from featsel_core.charts.comparison import grid_chart, size_chart
 from featsel_core.compare.answer import Comparison
 from featsel_core.compare.metrics import METRICS
+from featsel_core.export.kept import filled
 from featsel_core.headings import METHODS
 from featsel_ui import controls, show
 
@@ -56,30 +58,19 @@ def so_far(methods: pd.DataFrame, metric: str) -> None:
 
 def _scores(answer: Comparison) -> None:
     _table(answer.methods)
-    show.aside(
-        f"Scores are {answer.metric_title}. Honest and Flattering use the model that suits the "
-        f"recommended columns, here {answer.findings.judge.title}. Stability is blank for a method "
-        "that always keeps everything or nothing. Point at a heading for its meaning."
-    )
+    show.aside(f"{captions.scores(answer)} Point at a heading for its meaning.")
+    show.aside("\n".join(captions.methods(answer)))
 
 
 def _sizes(answer: Comparison) -> None:
     show.chart(size_chart(answer), "The honest and the flattering score by number of columns")
-    show.aside(
-        "The lines add columns in the order of the recommendation. The honest one chooses them "
-        "without the rows that score them; the flattering one has seen those rows. Each mark is a "
-        "method's honest score at the size where it stopped."
-    )
+    show.aside(captions.SIZES)
 
 
 def _grid(answer: Comparison) -> None:
     show.chart(grid_chart(answer), "Each method's rank for each column, and whether it kept it")
-    show.aside(
-        "The consensus ranks columns by how many methods keep them, and then by average rank. "
-        "It is blue where most methods agree to keep the column."
-    )
+    show.aside(captions.RANKS)
 
 
 def _table(methods: pd.DataFrame) -> None:
-    table = methods.replace({"note": {"": None}}).dropna(axis="columns", how="all")
-    show.table(table.reset_index(), METHODS, digits=3, hide_index=True, alt="The methods' scores")
+    show.table(filled(methods), METHODS, digits=3, hide_index=True, alt="The methods' scores")
