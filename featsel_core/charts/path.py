@@ -16,7 +16,6 @@ from featsel_core.selection import Selection
 MOST_LINES = 40
 MOST_NAMED = 10
 _EARLY = 20  # penalties from the start of a path
-_POWERS_OF_TEN = {"tickformat": "~g", "dtick": 1}
 
 
 def path_chart(
@@ -51,7 +50,7 @@ def path_chart(
                 y=values[:, j],
                 mode="lines",
                 line=line,
-                showlegend=named,
+                showlegend=named and not dropped,
                 legendrank=place,
                 hovertemplate=f"{style.text(names[j])}: %{{y:.4g}} at %{{x:.4g}}<extra></extra>",
             )
@@ -61,7 +60,7 @@ def path_chart(
         lines[::-1],
         x=x,
         y=y,
-        xaxis={"type": "log", **_POWERS_OF_TEN} if log else {},
+        xaxis=_log_axis(settings) if log else {},
         yaxis={"zeroline": True},
         legend={"title": {"text": some}},
         shapes=[style.upright(chosen)],
@@ -102,4 +101,10 @@ def penalty_curve_chart(path: Shrinkage, penalty: float) -> go.Figure:
         marker={"color": style.ACCENT, "symbol": "square", "size": 9},
         hovertemplate="%{x:.4g}: %{y:.4g}<extra></extra>",
     )
-    return figure.update_xaxes(_POWERS_OF_TEN)
+    return figure.update_xaxes(_log_axis(path.penalties))
+
+
+def _log_axis(settings: Floats) -> dict[str, Any]:
+    """Ticks at powers of ten, few enough to stay level on a phone."""
+    decades = np.ptp(np.log10(settings[settings > 0]))
+    return {"type": "log", "dtick": 1 + int(decades // 6)}

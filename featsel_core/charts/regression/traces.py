@@ -16,7 +16,7 @@ def trace_chart(trace: Trace, setting: str, in_use: float, log: bool) -> go.Figu
     figure = path_chart(
         trace.settings, trace.weights, trace.names, in_use, x=setting, y=_COEFFICIENT, log=log
     )
-    return figure.update_layout(legend=_LEGEND).update_xaxes(dtick=None, tickformat=None)
+    return figure.update_layout(legend=_LEGEND)
 
 
 def beside_lasso_chart(stagewise: Trace, lasso: Trace, steps: float) -> go.Figure:
