@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-import streamlit as st
-
 from featsel_core.charts import style
 from featsel_core.charts.regression import checks
 from featsel_core.data.dataset import Dataset
@@ -37,7 +35,8 @@ those of least squares on the model's terms, whichever model is chosen.
 
 
 def draw(fitted: Fitted) -> None:
-    check = controls.buttons("Check", "lab.check", list(CHECKS), label_visibility="collapsed")
+    with (bar := show.control_bar()):
+        check = controls.buttons("Check", "lab.check", list(CHECKS), label_visibility="collapsed")
     bench, model, about = fitted.bench, fitted.model, CHECKS[check]
 
     def found_by(test: Callable[[Model, Dataset], T]) -> T | None:
@@ -54,11 +53,12 @@ def draw(fitted: Fitted) -> None:
             show.answer(overlap.sentence, about)
             show.chart(checks.inflation_chart(overlap), check)
     elif judgement := fitted.judgement():
-        top = st.container()
-        side = controls.buttons("Rows shown", "lab.rows", ["Held-out", "Training"])
+        with bar:
+            side = controls.buttons(
+                "Rows shown", "lab.rows", ["Held-out", "Training"], label_visibility="collapsed"
+            )
         found = judgement.held_out if side == "Held-out" else judgement.training
-        with top:
-            _misses(check, found, judgement.sentence, model.outcome.title)
+        _misses(check, found, judgement.sentence, model.outcome.title)
         show.table(score_table(judgement), FIT, alt="The scores")
 
 
