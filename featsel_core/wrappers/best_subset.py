@@ -6,19 +6,17 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from featsel_core.arrays import Floats, Ints, rounded
+from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.design import term_count
 from featsel_core.messages import DataError, Notice
 from featsel_core.models.cost import fit_seconds, rows_for_search
 from featsel_core.models.curve import Curve
 from featsel_core.models.learners import model_for
-from featsel_core.models.linear.moments import fold_moments
-from featsel_core.models.linear.spectrum import spectrum
-from featsel_core.models.linear.squares import explained
 from featsel_core.models.scoring import loss_name
-from featsel_core.models.subsets.branch_and_bound import MOST_FEATURES, TooManyNodes, best_subsets
-from featsel_core.models.subsets.criteria import CRITERIA, EXACT_FIT, LIKELIHOOD_PENALTY, Criterion
+from featsel_core.models.subsets.branch_and_bound import MOST_FEATURES, TooManyNodes
+from featsel_core.models.subsets.criteria import CRITERIA, LIKELIHOOD_PENALTY, Criterion
+from featsel_core.models.subsets.exact import ExactProblem
 from featsel_core.models.subsets.trials import Trials, is_compact
 from featsel_core.options import option
 from featsel_core.selection import Ranking
@@ -113,7 +111,7 @@ is linear discriminant analysis. Logistic regression then scores each size.
             trials = Trials(data, model_for(None, data), 1.0 if validated else LIKELIHOOD_PENALTY)
             criterion = Criterion.of(self.criterion, trials, pinned, free)
             prices = 2.0 * max(len(data.classes) - 1, 1) * trials.widths
-            problem = _Problem(trials, pinned, free, prices if validated else criterion.costs)
+            problem = ExactProblem(trials, pinned, free, prices if validated else criterion.costs)
         if self.size is not None and len(pinned) + most < min(self.size, len(pinned) + len(free)):
             raise DataError(
                 f"An exact search of this table can reach {len(pinned) + most} columns at most. "
@@ -163,7 +161,9 @@ is linear discriminant analysis. Logistic regression then scores each size.
         reach, terms = self._reach(data, 0, len(data.names)), term_count(data)
         runs = (len(data.plan.splits) + 1) / 1.7 if self.criterion == "cv" else 1
         width = terms / (len(data.names) or 1)
-        search = 1.3e-6 * 1.28**reach * width**2 * max(len(data.classes) - 1, 1)
+        outputs = max(len(data.classes) - 1, 1)
+        blur = np.clip(100 * outputs / len(data.y), 1, 10)  # with few rows, all columns look alike
+        search = 1.3e-6 * 1.28**reach * width**2 * outputs * blur
         fits = reach * fit_seconds("logistic", data, reach / 2) if data.classes else 0.0
         compact = is_compact(len(data.y), terms)
         forward = reach * (5e-8 * terms**2 if compact else 2e-9 * data.x.size)
@@ -178,61 +178,6 @@ is linear discriminant analysis. Logistic regression then scores each size.
         if free <= (self.widest or (30 if hard else 40)) and not saturated:
             return free
         return min(self.widest or 25, free, max(len(data.y) // 3 - pinned, 5))
-
-
-class _Problem:
-    """Least squares on the target or on the classes' indicators, with a price on each feature."""
-
-    def __init__(self, trials: Trials, pinned: Ints, free: Ints, prices: Floats) -> None:
-        self.trials, self.pinned, self.free = trials, pinned, free
-        data, self.responses = trials.data, trials.responses()
-        self.outputs, self.moments = self.responses.shape[1], trials.moments
-        if data.classes and trials.compact:
-            self.moments = fold_moments(data.x, self.responses, data.plan, trials.design.matrix)
-        # A criterion is rows · log(squares) + prices, for each output that is free to vary.
-        self.factors = np.exp(np.minimum(prices / len(data.y) / max(self.outputs - 1, 1), 10))
-
-    def rows(self, fold: int | None) -> Floats:
-        """A fold's centred [terms, responses], or fewer rows with the same cross-products."""
-        if self.moments:
-            scatter = (self.moments.total if fold is None else self.moments.folds[fold][0]).scatter
-            scale = np.ones(len(scatter))
-            scale[-self.outputs :] = self.responses.std() or 1.0
-            squares, axes = spectrum(scatter / np.outer(scale, scale))
-            return (axes * np.sqrt(squares)).T
-        solver, order = self.trials.on_rows(fold).solver, self.trials.rows.order
-        rows = np.empty((solver.count, solver.terms.shape[1] + self.outputs), order="F")
-        solver.training(solver.terms, out=rows[:, : -self.outputs])
-        solver.training(self.responses[order], out=rows[:, -self.outputs :])
-        rows -= rows.mean(axis=0)
-        return rows
-
-    def forward(self, rows: Floats, steps: int) -> tuple[Ints, Ints]:
-        """The features that forward steps take, in order, and the others by their promise."""
-        terms, responses = rows[:, : -self.outputs], rows[:, -self.outputs :]
-        taken, rest, floor = self.pinned, self.free, EXACT_FIT * np.sum(responses**2)
-        for step in range(steps + 1):
-            report(step / (steps + 1))
-            inside = self.trials.columns(taken)
-            gains, left = explained(terms, self.trials.design.starts, inside, responses)
-            after = rounded(np.maximum(left - gains[rest], floor) * self.factors[rest])
-            if step == steps:
-                break
-            taken, rest = np.append(taken, rest[after.argmin()]), np.delete(rest, after.argmin())
-        return taken[len(self.pinned) :], rest[np.argsort(after, kind="stable")]
-
-    def best(self, rows: Floats, pool: Ints, most_nodes: float) -> list[Ints]:
-        """The best subset of each size, drawn from `pool` and with the pinned features."""
-        columns = [*self.trials.columns(self.pinned), *self.trials.columns(pool)]
-        rows = rows[:, [*columns, *range(-self.outputs, 0)]]
-        widths, factors = self.trials.widths[pool], self.factors[pool]
-        found = best_subsets(rows.T @ rows, self.outputs, widths, factors, most_nodes)
-        return [np.sort(np.append(self.pinned, pool[subset])) for subset in found]
-
-    def share_explained(self, rows: Floats, subset: Ints) -> float:
-        terms, responses = rows[:, self.trials.columns(subset)], rows[:, -self.outputs :]
-        fitted = terms @ np.linalg.lstsq(terms, responses, rcond=1e-6)[0]
-        return float(np.sum(fitted**2) / (np.sum(responses**2) or 1.0))
 
 
 def _errors(trials: Trials, fold: int | None, subsets: list[Ints]) -> Floats:

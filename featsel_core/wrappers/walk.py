@@ -7,7 +7,7 @@ import numpy as np
 from featsel_core.arrays import Floats, Ints, rounded
 from featsel_core.models.learners import TREES
 from featsel_core.models.linear.importance import beyond_chance
-from featsel_core.models.linear.squares import explained
+from featsel_core.models.linear.squares import added_squares
 from featsel_core.models.subsets.criteria import Criterion
 from featsel_core.models.subsets.neighbours import Refitted, Swept
 from featsel_core.models.subsets.trials import Trials
@@ -117,7 +117,7 @@ class Walk:
         responses = trials.responses()[trials.rows.order]
         errors = responses - whole.solver.predict(fit, terms).reshape(responses.shape)
         errors -= errors.mean(axis=0)
-        gains, left = explained(terms, trials.design.starts, fit.columns, errors)
+        gains, left = added_squares(terms, trials.design.starts, fit.columns, errors)
         noise = left / len(errors)
         if self.validated:
             return beyond_chance(gains, trials.widths, noise)

@@ -56,7 +56,9 @@ def solve_ridge(gram: Floats, right: Floats, penalty: float) -> Floats:
     return dposv(gram.T, right, lower=True, overwrite_a=True)[1]
 
 
-def explained(terms: Floats, starts: Ints, inside: Ints, responses: Floats) -> tuple[Floats, float]:
+def added_squares(
+    terms: Floats, starts: Ints, inside: Ints, responses: Floats
+) -> tuple[Floats, float]:
     """The sum of squares that each feature would add to the terms `inside`, and what they leave.
 
     Terms and responses (rows by outputs) are centred. No matrix of terms by terms is formed.

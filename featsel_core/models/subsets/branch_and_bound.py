@@ -6,7 +6,8 @@ can beat the best subsets known (Furnival and Wilson, 1974). The weightiest feat
 on first, which makes the largest branches the likeliest to be cut.
 
 A second bound cuts most where columns are little correlated: dropping several terms adds at least
-the sum of their squared slopes over the largest eigenvalue of the inverse Gram matrix.
+the sum of their squared slopes, each over its entry in any diagonal matrix that exceeds the inverse
+Gram matrix. That matrix's largest eigenvalue gives one, and its absolute row sums another.
 """
 
 from typing import NamedTuple
@@ -15,7 +16,7 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
 from featsel_core.arrays import Floats, Ints
-from featsel_core.kernel import kernel
+from featsel_core.kernel import inlined, kernel
 from featsel_core.models.linear.squares import LEAST_PENALTY
 from featsel_core.models.subsets.criteria import EXACT_FIT
 from featsel_core.work import report
@@ -38,6 +39,7 @@ class _Tree(NamedTuple):
     place: Ints  # by feature: where its terms start in the tableau
     harm: Floats  # by feature: how much dropping it adds to the sum of squares
     least_harm: Floats  # by feature: what it adds at least, whatever is dropped with it
+    ceiling: Floats  # by row of the present tableau: the diagonal for the second bound
     mildest: Floats  # the least harms of the features already branched on, rising
     free_count: Ints
     waiting: Ints  # how many of them are yet to be branched on
@@ -58,7 +60,7 @@ def best_subsets(
 
     `scatter` holds the centred cross-products of [terms that always stay, the features' terms,
     outputs]. Feature j has `widths[j]` terms, and taking it multiplies the sum by `factors[j]`.
-    Past `most_nodes`, each counted by the features' mean width, it raises TooManyNodes.
+    Past `most_nodes`, each counted by its cost in terms and outputs, it raises TooManyNodes.
     """
     features, terms, side = len(widths), len(scatter) - outputs, outputs + widths.sum()
     if not features:
@@ -80,6 +82,7 @@ def best_subsets(
         place=np.tile(outputs + np.cumsum(widths) - widths, (features + 1, 1)),
         harm=np.zeros((features + 1, features)),
         least_harm=np.zeros((features + 1, features)),
+        ceiling=np.zeros(side),
         mildest=np.zeros((features + 1, features)),
         free_count=np.full(features + 1, features),
         waiting=np.full(features + 1, -1),
@@ -93,9 +96,9 @@ def best_subsets(
         best_members=np.full(features + 1, 2**features - 1),
     )
     tree.tableau[outputs:side] = np.hstack([slopes[fixed:], inverse / units]) / units[:, None]
-    depth, rounds = 0, 0
+    depth, rounds, cost = 0, 0, widths.mean() * (1 + outputs / 60)
     while depth >= 0:
-        if rounds * _NODES_AT_ONCE * widths.mean() > most_nodes:
+        if rounds * _NODES_AT_ONCE * cost > most_nodes:
             raise TooManyNodes
         depth, rounds = _search(tree, outputs, depth), rounds + 1
         report(rounds / (rounds + 20))  # how many nodes are left cannot be known
@@ -166,15 +169,21 @@ def _open(tree: _Tree, outputs: int, depth: int, rows: Ints) -> None:
     free, harm, factors = tree.free, tree.harm, tree.factors
     squares, size = tree.squares[depth], len(factors) - depth - 1
     here, below = tree.tableau[tree.top[depth] :], tree.tableau[tree.top[depth + 1] :]
+    end = outputs
+    for position in range(tree.free_count[depth]):
+        end += tree.widths[free[depth, position]]
+    _lower_ceiling(here, outputs, end, tree.ceiling)
     for position in range(tree.free_count[depth]):
         feature = free[depth, position]
         start, least, rise = tree.place[depth, feature], 0.0, 0.0
         terms = range(start, start + tree.widths[feature])
         for term in terms:
+            slopes = 0.0
             for output in range(outputs):
-                least += here[term, output] ** 2
+                slopes += here[term, output] ** 2
+            least += slopes / tree.ceiling[term]
         if tree.widths[feature] == 1:
-            rise = least / here[start, start]
+            rise = slopes / here[start, start]
         else:
             _drop(here, below, outputs, rows, outputs, terms)
             for output in range(outputs):
@@ -192,6 +201,21 @@ def _open(tree: _Tree, outputs: int, depth: int, rows: Ints) -> None:
             position -= 1
         free[depth, position] = feature
     tree.waiting[depth] = tree.free_count[depth] - 1
+
+
+@inlined
+def _lower_ceiling(here: Floats, outputs: int, end: int, ceiling: Floats) -> None:
+    """The free terms' absolute row sums or, if those are higher on average, the eigenvalue: 1."""
+    total = 0.0
+    for a in range(outputs, end):
+        own = 0.0
+        for b in range(outputs, a):
+            own += abs(here[a, b])
+            ceiling[b] += abs(here[a, b])
+        ceiling[a], total = own + here[a, a], total + 2 * own + here[a, a]
+    if total > end - outputs:
+        for a in range(outputs, end):
+            ceiling[a] = 1.0
 
 
 @kernel
