@@ -6,6 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from featsel_core.charts import style
+from featsel_core.charts.marks import line, points
 from featsel_core.filters.against_target import ClassShares, Cloud, Spreads
 
 
@@ -48,23 +49,10 @@ def _boxes(spreads: Spreads, colour: str, **placing: Any) -> go.Box:
 
 def _cloud(cloud: Cloud, column: str, target: str) -> go.Figure:
     shown = style.thinned(len(cloud.x))
+    name = "Rows" if len(shown) == len(cloud.x) else f"{len(shown):,} of the rows"
     traces = [
-        go.Scatter(
-            name="Rows" if len(shown) == len(cloud.x) else f"{len(shown):,} of the rows",
-            x=cloud.x[shown],
-            y=cloud.y[shown],
-            mode="markers",
-            marker={"color": style.KEPT, "size": 5, "opacity": 0.45},
-            hovertemplate="%{x:.4g}, %{y:.4g}<extra></extra>",
-        ),
-        go.Scatter(
-            name="Running median",
-            x=cloud.medians[:, 0],
-            y=cloud.medians[:, 1],
-            mode="lines+markers",
-            line={"color": style.ACCENT, "width": 3},
-            hovertemplate="%{x:.4g}, %{y:.4g}<extra></extra>",
-        ),
+        points(name, cloud.x[shown], cloud.y[shown]),
+        line("Running median", cloud.medians[:, 0], cloud.medians[:, 1], style.ACCENT, marked=True),
     ]
     if cloud.gaps is None:
         return style.figure(traces, x=column, y=target)

@@ -3,6 +3,7 @@
 import plotly.graph_objects as go
 
 from featsel_core.charts import style
+from featsel_core.charts.marks import line, ring
 from featsel_core.wrappers.best_subset import BestSubsetPath
 from featsel_core.wrappers.search import SIZE
 
@@ -10,32 +11,12 @@ from featsel_core.wrappers.search import SIZE
 def beside_forward_chart(path: BestSubsetPath) -> go.Figure:
     table = path.beside_forward()
     differing = table[table["only in best"] != ""]
-    hover = "%{x}: %{y:.4f}"
     traces = [
-        go.Scatter(
-            name="Best subset",
-            x=table.index,
-            y=table["best R²"],
-            mode="lines+markers",
-            line={"color": style.KEPT},
-            hovertemplate=hover,
+        line("Best subset", table.index, table["best R²"], style.KEPT, marked=True, width=2),
+        line(
+            "Forward stepwise", table.index, table["forward R²"], style.ACCENT, width=2, dash="dash"
         ),
-        go.Scatter(
-            name="Forward stepwise",
-            x=table.index,
-            y=table["forward R²"],
-            mode="lines",
-            line={"color": style.ACCENT, "dash": "dash"},
-            hovertemplate=hover,
-        ),
-        go.Scatter(
-            name="Different columns",
-            x=differing.index,
-            y=differing["best R²"],
-            mode="markers",
-            marker={"color": style.ACCENT, "symbol": "circle-open", "size": 15},
-            hoverinfo="skip",
-        ),
+        ring("Different columns", differing.index, differing["best R²"]),
     ]
     ticks = {"tick0": 0, "dtick": 1 + len(table) // 16}
     return style.figure(traces, x=SIZE, y="Share explained (R²), on all rows", xaxis=ticks)

@@ -6,6 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from featsel_core.charts import style
+from featsel_core.charts.marks import dots, named, whiskers
 from featsel_core.compare.answer import Comparison
 from featsel_core.compare.effects import Effect
 from featsel_core.compare.metrics import METRICS
@@ -22,8 +23,7 @@ def importance_chart(answer: Comparison) -> go.Figure:
         marker={"color": style.KEPT},
         text=[f"{share:.0%}" if share >= 0.005 else "under 1%" for share in kept["importance"]],
         textposition="outside",
-        hovertext=[style.text(name) for name in kept.index],
-        hovertemplate="%{hovertext}: %{x:.1%}<extra></extra>",
+        **named(kept.index, "%{x:.1%}"),
     )
     return style.figure(
         [bars],
@@ -37,16 +37,11 @@ def importance_chart(answer: Comparison) -> go.Figure:
 def effect_chart(effect: Effect) -> go.Figure:
     """A point and its 95% interval for each group, beside the figure for all rows."""
     table, number = effect.table, ".1%" if effect.is_share else ",.4~r"
-    value = table["value"].to_numpy()
-    points = go.Scatter(
-        name="Each group",
-        x=value,
-        y=np.arange(len(table)),
-        mode="markers",
-        marker={"color": style.KEPT, "size": 11},
-        error_x={"array": table["high"] - value, "arrayminus": value - table["low"], "width": 0},
-        hovertext=[f"{style.text(group)}, {rows:,} rows" for group, rows in table["rows"].items()],
-        hovertemplate=f"%{{hovertext}}: %{{x:{number}}}<extra></extra>",
+    x, y = table["value"].to_numpy(), np.arange(len(table))
+    groups = (f"{group}, {rows:,} rows" for group, rows in table["rows"].items())
+    interval = whiskers(table["value"], table["low"], table["high"])
+    points = dots(
+        "Each group", x, y, style.KEPT, 11, error_x=interval, **named(groups, f"%{{x:{number}}}")
     )
     return style.figure(
         [points],

@@ -4,6 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from featsel_core.charts import style
+from featsel_core.charts.marks import dots, line, ring
 from featsel_core.models.curve import Curve
 
 MEAN = "Mean ± standard error"
@@ -13,32 +14,15 @@ def curve_chart(curve: Curve, chosen: float | None = None, *, log: bool = False)
     """`chosen` is the setting to mark as in use, and `log` makes the settings' axis logarithmic."""
     x, mean, error = curve.settings, curve.mean, curve.standard_error
     validated = curve.by_fold.shape[1] > 1
-    hover = "%{x:.4g}: %{y:.4g}<extra></extra>"
+    name = MEAN if validated else style.text(curve.measure)
     traces = [
         style.error_band(x, mean, error),
-        go.Scatter(
-            name=MEAN if validated else style.text(curve.measure),
-            x=x,
-            y=mean,
-            mode="lines+markers" if len(x) <= 40 else "lines",
-            line={"color": style.KEPT},
-            hovertemplate=hover,
-        ),
+        line(name, x, mean, style.KEPT, marked=len(x) <= 40, width=2),
+        dots("Best", x[[curve.best]], mean[[curve.best]], style.ACCENT, 12, "diamond"),
     ]
-    marks = [("Best", curve.best, "diamond", 11)]
     if chosen is not None:
-        marks.append(("In use", int(np.argmin(np.abs(x - chosen))), "circle-open", 20))
-    traces += [
-        go.Scatter(
-            name=name,
-            x=x[[at]],
-            y=mean[[at]],
-            mode="markers",
-            marker={"color": style.ACCENT, "symbol": symbol, "size": size, "line": {"width": 2}},
-            hovertemplate=hover,
-        )
-        for name, at, symbol, size in marks
-    ]
+        at = [np.argmin(np.abs(x - chosen))]
+        traces.append(ring("In use", x[at], mean[at]))
     whole = len(x) <= 20 and not log and np.all(x == np.round(x))
     return style.figure(
         traces,

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from featsel_core.arrays import Floats
 from featsel_core.charts import style
+from featsel_core.charts.marks import dots
 from featsel_core.charts.ranking import leading, ranking_chart
 from featsel_core.filters.chi_square import Counts
 from featsel_core.selection import DEFAULT_FDR, DEFAULT_TOP, Selection
@@ -164,16 +165,9 @@ def redundancy_chart(result: Selection) -> go.Figure:
 
 
 def _points(table: pd.DataFrame, x: Any, y: Any, hover: list[str], size: int) -> list[go.Scatter]:
+    texts, template = np.array(hover), "%{hovertext}<extra></extra>"
     return [
-        go.Scatter(
-            name=name,
-            x=x[rows],
-            y=y[rows],
-            mode="markers",
-            marker={"color": colour, "size": size},
-            hovertext=np.array(hover)[rows],
-            hovertemplate="%{hovertext}<extra></extra>",
-        )
+        dots(name, x[rows], y[rows], colour, size, hovertext=texts[rows], hovertemplate=template)
         for name, colour, rows in style.kept_and_dropped(table["selected"])
     ]
 

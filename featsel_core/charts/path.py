@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from featsel_core.arrays import Floats, Mask
 from featsel_core.charts import style
 from featsel_core.charts.curve import curve_chart
+from featsel_core.charts.marks import dots
 from featsel_core.embedded.penalised import MEASURE, Shrinkage
 from featsel_core.models.linear.path import PENALTY
 from featsel_core.selection import Selection
@@ -55,7 +56,7 @@ def path_chart(
                 hovertemplate=f"{style.text(names[j])}: %{{y:.4g}} at %{{x:.4g}}<extra></extra>",
             )
         )
-    some = f"The top {len(lines)} of {len(names):,} are drawn" if len(lines) < len(names) else None
+    some = f"{len(lines)} of {len(names):,} drawn" if len(lines) < len(names) else None
     return style.figure(
         lines[::-1],
         x=x,
@@ -93,14 +94,8 @@ def shrinkage_chart(result: Selection, penalty: float) -> go.Figure:
 def penalty_curve_chart(path: Shrinkage, penalty: float) -> go.Figure:
     """The cross-validated error, with λ at its minimum, at one standard error and in use."""
     figure = curve_chart(path.curve, penalty, log=True)
-    figure.add_scatter(
-        name="One standard error from the best",
-        x=[path.one_error_penalty],
-        y=[path.curve.mean[path.curve.within_one_error]],
-        mode="markers",
-        marker={"color": style.ACCENT, "symbol": "square", "size": 9},
-        hovertemplate="%{x:.4g}: %{y:.4g}<extra></extra>",
-    )
+    at = [path.one_error_penalty], [path.curve.mean[path.curve.within_one_error]]
+    figure.add_trace(dots("One standard error from the best", *at, style.ACCENT, 9, "square"))
     return figure.update_xaxes(_log_axis(path.penalties))
 
 

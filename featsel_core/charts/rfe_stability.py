@@ -4,6 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from featsel_core.charts import style
+from featsel_core.charts.marks import dots, named, whiskers
 from featsel_core.wrappers.rfe_stability import OrderStability
 
 MOST_COLUMNS = 15
@@ -13,27 +14,14 @@ def rank_spread_chart(stability: OrderStability) -> go.Figure:
     """A dot at the median rank, and a line that covers eight resamples in ten."""
     plain, ridge = stability.plain.spread(), stability.ridge.spread()
     names = np.minimum(plain["median"], ridge["median"]).nsmallest(MOST_COLUMNS).index
-    traces = [
-        go.Scatter(
-            name=model,
-            x=ranks["median"].to_numpy(),
-            y=np.arange(len(names)) + shift,
-            error_x={
-                "array": (ranks["high"] - ranks["median"]).to_numpy(),
-                "arrayminus": (ranks["median"] - ranks["low"]).to_numpy(),
-                "width": 0,
-                "thickness": 2.5,
-            },
-            mode="markers",
-            marker={"color": colour, "size": 9, "symbol": symbol},
-            hovertext=[style.text(name) for name in names],
-            hovertemplate="%{hovertext}: median rank %{x}",
-        )
-        for model, ranks, shift, colour, symbol in (
-            (stability.plain.model, plain.loc[names], -0.17, style.ACCENT, "circle"),
-            (stability.ridge.model, ridge.loc[names], 0.17, style.KEPT, "diamond"),
-        )
-    ]
+    traces, hover = [], named(names, "median rank %{x}")
+    for model, ranks, shift, colour, symbol in (
+        (stability.plain.model, plain.loc[names], -0.17, style.ACCENT, "circle"),
+        (stability.ridge.model, ridge.loc[names], 0.17, style.KEPT, "diamond"),
+    ):
+        x, y = ranks["median"].to_numpy(), np.arange(len(names)) + shift
+        spread = whiskers(ranks["median"], ranks["low"], ranks["high"]) | {"thickness": 2.5}
+        traces.append(dots(model, x, y, colour, 9, symbol, error_x=spread, **hover))
     many = len(plain) > 100
     return style.figure(
         traces,

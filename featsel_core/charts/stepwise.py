@@ -4,6 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from featsel_core.charts import style
+from featsel_core.charts.marks import dots, line, named, ring
 from featsel_core.wrappers.stepwise import StepwisePath
 from featsel_core.wrappers.walk import ADD
 
@@ -19,29 +20,10 @@ def path_chart(path: StepwisePath, kept: list[str]) -> go.Figure:
     in_use = [at for at, subset in enumerate(subsets) if {path.names[j] for j in subset} == {*kept}]
     first = int(np.clip((in_use or [0])[0] - 20, 0, max(len(moves) - style.MOST_BARS, 0)))
     shown = np.arange(first, min(first + style.MOST_BARS, len(moves)))
+    walk = line("After the step", errors[shown], shown - first, style.KEPT, marked=True, width=2)
     traces = [
-        go.Scatter(
-            name="After the step",
-            x=errors[shown],
-            y=shown - first,
-            mode="lines+markers",
-            line={"color": style.KEPT},
-            hovertext=[f"Step {at}, {style.text(moves[at])}" for at in shown],
-            hovertemplate="%{hovertext}: %{x:.4g}<extra></extra>",
-        ),
-        go.Scatter(
-            name="In use",
-            x=errors[in_use[:1]],
-            y=[at - first for at in in_use[:1]],
-            mode="markers",
-            marker={
-                "color": style.ACCENT,
-                "symbol": "circle-open",
-                "size": 18,
-                "line": {"width": 2},
-            },
-            hoverinfo="skip",
-        ),
+        walk.update(named((f"Step {at}, {moves[at]}" for at in shown), "%{x:.4g}")),
+        ring("In use", errors[in_use[:1]], [at - first for at in in_use[:1]]),
     ]
     layout = style.named_rows([moves[at] for at in shown], what="step", showgrid=True)
     if len(shown) < len(moves):
@@ -53,35 +35,16 @@ def candidates_chart(path: StepwisePath, step: int, *, summed: bool = False) -> 
     """Each candidate's error at `step` (from 0): a dot for each fold, and their mean."""
     table, before = path.candidates(step, summed=summed), path.steps[step].error_before
     top, validated = table.head(MOST_CANDIDATES), len(before) > 1
-    names, rows = [style.text(name) for name in top.index], np.arange(len(top))
-    hover = "%{hovertext}: %{x:.5g}<extra></extra>"
-    folds = top.iloc[:, :-1]
-    traces = [
-        go.Scatter(
-            name="One fold",
-            x=folds.to_numpy().ravel(),
-            y=rows.repeat(folds.shape[1]),
-            mode="markers",
-            marker={"color": style.DROPPED, "size": 6},
-            hovertext=[f"{name}, {fold}" for name in names for fold in folds],
-            hovertemplate=hover,
-        )
-    ]
-    traces += [
-        go.Scatter(
-            name=title,
-            x=top.iloc[which, -1].to_numpy(),
-            y=rows[which],
-            mode="markers",
-            marker={"color": colour, "symbol": "diamond", "size": 12},
-            hovertext=names[which],
-            hovertemplate=hover,
-        )
-        for title, colour, which in (
-            ("Mean" if validated else "Not taken", style.GUIDE, slice(1, None)),
-            ("Taken", style.ACCENT, slice(1)),
-        )
-    ]
+    rows, folds = np.arange(len(top)), top.iloc[:, :-1]
+    hover = named((f"{name}, {fold}" for name in top.index for fold in folds), "%{x:.5g}")
+    x, y = folds.to_numpy().ravel(), rows.repeat(folds.shape[1])
+    traces = [dots("One fold", x, y, style.DROPPED, 6, **hover)]
+    for title, colour, which in (
+        ("Mean" if validated else "Not taken", style.GUIDE, slice(1, None)),
+        ("Taken", style.ACCENT, slice(1)),
+    ):
+        means, hover = top.iloc[which, -1].to_numpy(), named(top.index[which], "%{x:.5g}")
+        traces.append(dots(title, means, rows[which], colour, 12, "diamond", **hover))
     verb = "added" if path.steps[step].change == ADD else "dropped"
     title = f"Best {len(top)} of {len(table):,}, if" if len(top) < len(table) else "If"
     level = float(np.mean(before * path.fold_rows if summed and validated else before))

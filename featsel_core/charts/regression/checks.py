@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from featsel_core.arrays import Floats
 from featsel_core.charts import style
-from featsel_core.charts.regression.marks import MODEL, guide, points
+from featsel_core.charts.marks import MODEL, guide, named, points
 from featsel_core.regression.diagnostics import (
     HIGH_COOK,
     HIGH_INFLATION,
@@ -73,8 +73,7 @@ def inflation_chart(inflation: Inflation) -> go.Figure:
         orientation="h",
         marker={"color": np.where(top > HIGH_INFLATION, MODEL, style.KEPT)},
         text=["infinite" if np.isinf(value) else f"{value:,.1f}" for value in top],
-        hovertext=[style.text(term) for term in top.index],
-        hovertemplate="%{hovertext}: %{text}<extra></extra>",
+        **named(top.index, "%{text}"),
         showlegend=False,
     )
     return style.figure(

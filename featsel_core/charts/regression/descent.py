@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from featsel_core.charts import style
-from featsel_core.charts.regression.marks import MODEL, guide, line, padded
+from featsel_core.charts.marks import MODEL, dots, guide, line, padded
 from featsel_core.regression.kinds.gradient_descent import Descent
 
 _FRAMES = 60
@@ -47,20 +47,9 @@ def bowl_chart(walk: Descent, pair: tuple[int, int]) -> go.Figure:
         showscale=False,
         hoverinfo="skip",
     )
-    steps = line("Steps", path[:, 0], path[:, 1], MODEL, width=2)
-    steps.update(mode="lines+markers", marker={"size": 6})
-    answer = go.Scatter(
-        name="Normal equation",
-        x=best[:1],
-        y=best[1:],
-        mode="markers",
-        marker={
-            "symbol": "star",
-            "size": 16,
-            "color": "white",
-            "line": {"color": "#222", "width": 1},
-        },
-    )
+    steps = line("Steps", path[:, 0], path[:, 1], MODEL, marked=True, width=2)
+    answer = dots("Normal equation", best[:1], best[1:], "white", 16, "star")
+    answer.marker.line = {"color": "#222", "width": 1}
     unit = " (scaled)" if walk.scaled else ""
     play = {"frame": {"duration": 160, "redraw": False}, "transition": {"duration": 0}}
     button = {"label": "▶ Play", "method": "animate", "args": [None, play | {"mode": "immediate"}]}

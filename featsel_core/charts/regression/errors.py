@@ -5,14 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from featsel_core.charts import style
-from featsel_core.charts.regression.marks import (
-    HELD_OUT,
-    MODEL,
-    TRAINING,
-    guide,
-    line,
-    padded,
-)
+from featsel_core.charts.marks import HELD_OUT, MODEL, TRAINING, dots, guide, line, padded
 from featsel_core.regression.known_curve import TradeOff
 from featsel_core.regression.learning import LearningCurve
 
@@ -29,25 +22,14 @@ def scores_chart(table: pd.DataFrame, what: str) -> go.Figure:
     place = np.arange(len(table))
     across = np.column_stack([np.minimum(seen, edge), np.minimum(unseen, edge), np.nan * place])
     gaps = line("", across.ravel(), np.repeat(place, 3), style.DROPPED, width=2)
-    marks = [
-        go.Scatter(
-            name=name,
-            x=np.minimum(errors, edge),
-            y=place,
-            mode="markers",
-            marker={
-                "color": colour,
-                "size": 12,
-                "symbol": np.where(errors > edge, "arrow-right", shape),
-            },
-            customdata=errors,
-            hovertemplate="%{customdata:.4g}<extra></extra>",
-        )
-        for name, errors, colour, shape in (
-            ("Training rows", seen, TRAINING, "diamond"),
-            ("Held-out rows", unseen, HELD_OUT, "circle"),
-        )
-    ]
+    marks = []
+    for name, errors, colour, shape in (
+        ("Training rows", seen, TRAINING, "diamond"),
+        ("Held-out rows", unseen, HELD_OUT, "circle"),
+    ):
+        symbols = np.where(errors > edge, "arrow-right", shape)
+        hover = {"customdata": errors, "hovertemplate": "%{customdata:.4g}<extra></extra>"}
+        marks.append(dots(name, np.minimum(errors, edge), place, colour, 12, symbols, **hover))
     names = [style.text(name) for name in table.index]  # ours, and wanted whole
     return style.figure(
         [gaps.update(showlegend=False, hoverinfo="skip"), *marks],
@@ -59,8 +41,8 @@ def scores_chart(table: pd.DataFrame, what: str) -> go.Figure:
 def learning_chart(curve: LearningCurve) -> go.Figure:
     seen, unseen, best = np.sqrt(curve.training), np.sqrt(curve.held_out), np.sqrt(curve.reachable)
     traces = [
-        line("Held-out rows", curve.rows, unseen, HELD_OUT).update(mode="lines+markers"),
-        line("Training rows", curve.rows, seen, TRAINING, dash="dot").update(mode="lines+markers"),
+        line("Held-out rows", curve.rows, unseen, HELD_OUT, marked=True),
+        line("Training rows", curve.rows, seen, TRAINING, marked=True, dash="dot"),
         guide("Best other model tried", curve.rows[[0, -1]], [best, best]),
     ]
     top = min(max(unseen.max(), seen.max(), best), 2 * max(unseen[-1], best))

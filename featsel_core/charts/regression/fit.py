@@ -8,14 +8,7 @@ import plotly.graph_objects as go
 from featsel_core.arrays import Floats
 from featsel_core.charts import style
 from featsel_core.charts.curve import MEAN, curve_chart
-from featsel_core.charts.regression.marks import (
-    MODEL,
-    TRAINING,
-    guide,
-    line,
-    padded,
-    points,
-)
+from featsel_core.charts.marks import MODEL, TRAINING, dots, guide, line, named, padded, points
 from featsel_core.regression.kinds.curved import TrainingError
 from featsel_core.regression.model import Model
 from featsel_core.regression.profile import LocalLine, Profile
@@ -52,13 +45,7 @@ def profile_chart(
             line(
                 "This point's line", local.at + reach, local.height + local.slope * reach, TRAINING
             ),
-            go.Scatter(
-                x=[local.at],
-                y=[local.height],
-                marker={"color": TRAINING, "size": 14, "symbol": "diamond"},
-                showlegend=False,
-                hoverinfo="skip",
-            ),
+            dots("", [local.at], [local.height], TRAINING, 14, "diamond", showlegend=False),
         ]
     return style.figure(
         traces,
@@ -80,19 +67,13 @@ def coefficient_chart(model: Model) -> go.Figure:
             ("Clearly not zero (95% interval)", style.KEPT, top[clear]),
             ("Could be zero", style.DROPPED, top[~clear]),
         ]
-    marks = [
-        go.Scatter(
-            name=name,
-            x=rows["effect"].to_numpy(),
-            y=rows.index.to_numpy(),
-            mode="markers",
-            marker={"color": colour, "size": 11},
-            error_x={"array": rows["margin"], "color": colour} if "margin" in rows else None,
-            hovertext=[style.text(term) for term in rows["name"]],
-            hovertemplate="%{hovertext}: %{x:.4g}<extra></extra>",
+    marks = []
+    for name, colour, rows in groups:
+        x, y = rows["effect"].to_numpy(), rows.index.to_numpy()
+        interval = {"array": rows["margin"], "color": colour} if "margin" in rows else None
+        marks.append(
+            dots(name, x, y, colour, 11, error_x=interval, **named(rows["name"], "%{x:.4g}"))
         )
-        for name, colour, rows in groups
-    ]
     layout = style.named_rows(top["name"], len(table), "term", showgrid=True)
     layout["height"] = max(170, 100 + 17 * len(top))
     return style.figure(

@@ -4,8 +4,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from featsel_core.charts import style
+from featsel_core.charts.marks import line
 from featsel_core.charts.path import path_chart
-from featsel_core.charts.regression.marks import line
 from featsel_core.regression.trace import Trace
 
 _COEFFICIENT = "Standardised coefficient"
