@@ -13,7 +13,8 @@ from featsel_core.compare.scorer import focus_position
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.sampling import grown_for_rare_classes
 from featsel_core.registry import METHODS
-from featsel_ui import controls, jobs, session, show
+from featsel_core.selection import Selection
+from featsel_ui import controls, jobs, last_selection, show
 from featsel_ui.compare import detail
 
 ASK_FIRST_SECONDS = 90
@@ -69,12 +70,17 @@ def _panel(data: Dataset) -> list[Wanted] | None:
     show.aside(f"Why these by default: {reason_for_default(data)}")
     panel: list[Wanted] = [usual.get(name) or METHODS[name]() for name in names]
     why = "Your own choice of columns, to be judged beside the methods."
-    if own := controls.several("A list of your own", "own", data.features, help=why):
+    if own := controls.several(
+        "A list of your own", "own", data.features, help=why, placeholder="None"
+    ):
         panel.append(own)
-    if earlier := session.last_selection():
-        label = f"Add my last selection ({earlier.method.title}), with its settings and cut"
-        panel += [earlier] if controls.toggle(label, "add_last") else []
+    if earlier := last_selection.switch(_add, "add_last", data):
+        panel.append(earlier)
     return None if panel == list(usual.values()) else panel
+
+
+def _add(selection: Selection) -> str:
+    return f"Add my last selection ({selection.method.title})"
 
 
 def _rows(data: Dataset) -> int | None:

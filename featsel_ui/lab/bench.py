@@ -12,7 +12,7 @@ from featsel_core.data.samples import SAMPLES
 from featsel_core.messages import counted
 from featsel_core.regression import KnownCurve
 from featsel_core.selection import Selection
-from featsel_ui import controls, jobs, options, session, show
+from featsel_ui import controls, jobs, last_selection, options, session, show
 
 T = TypeVar("T")
 
@@ -51,8 +51,13 @@ def choose_bench(own: Dataset) -> Bench | None:
         show.aside(SAMPLES[source].about)
     else:
         data = _retargeted(own, source.removeprefix(COLUMN))
-    selection = session.last_selection() if source == TABLE else None
-    return _narrowed(data, selection) if data else None
+    if source == TABLE and (after := last_selection.switch(_start_from, "lab.after", own)):
+        return Bench(own, after)
+    return _narrowed(data) if data else None
+
+
+def _start_from(selection: Selection) -> str:
+    return f"Start from the {counted(len(selection.selected), 'column')} last selected"
 
 
 def _sources(own: Dataset) -> dict[str, str]:
@@ -99,14 +104,7 @@ def _retargeted(own: Dataset, target: str) -> Dataset | None:
     return data
 
 
-def _narrowed(data: Dataset, selection: Selection | None) -> Bench | None:
-    if selection:
-        label = f"Start from the {counted(len(selection.selected), 'column')} last selected"
-        about = (
-            f"By {selection.method.title}. It is repeated inside each fold, to keep scores honest."
-        )
-        if controls.toggle(label, "lab.after", help=about):
-            return Bench(data, selection)
+def _narrowed(data: Dataset) -> Bench | None:
     everything = f"All {len(data.features):,}"
     columns = controls.several("Columns", "lab.columns", data.features, placeholder=everything)
     if not columns:

@@ -32,11 +32,15 @@ def test_fit_save_load_and_predict(app, browser, address):
     assert_allclose(predictions["predicted medv"], expected, rtol=1e-12)
 
 
-def test_a_selection_from_another_page_withholds_p_values(app):
-    app.open("embedded", sample="diabetes").go("Regression lab")
+def test_a_selection_from_another_page_withholds_p_values_and_travels_in_a_link(app):
+    app.open("embedded", {"cut.Lasso.top": 2}, sample="diabetes").go("Regression lab")
     assert "withheld" not in app.text
     app.page.get_by_text("last selected").click()
     assert "p-values are withheld" in app.settle().text
+    shown = app.answer
+    app.page.reload()
+    app.page.get_by_text("Start from the 2 columns").wait_for()
+    assert app.settle().answer == shown
 
 
 def test_the_walk_down_the_bowl_plays(app):
