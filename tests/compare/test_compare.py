@@ -8,7 +8,7 @@ import pytest
 import featsel_core as fs
 from benchmarks import problems
 from featsel_core import work
-from featsel_core.charts.comparison import comparison_charts
+from featsel_core.charts.comparison import effect_chart, grid_chart, importance_chart, size_chart
 from featsel_core.compare import judges, narrowing
 from featsel_core.compare.bench import Bench
 from featsel_core.compare.evidence import Evidence
@@ -123,7 +123,8 @@ def test_another_metric_or_class_fits_nothing(answer, monkeypatch):
 def test_names_stay_text_in_html_and_charts(answer):
     assert "&lt;b&gt;[a]" in answer._repr_html_()
     assert ODD not in answer._repr_html_()
-    for figure in comparison_charts(answer).values():
+    charts = [draw(answer) for draw in (importance_chart, size_chart, grid_chart)]
+    for figure in [*charts, *map(effect_chart, answer.effects.values())]:
         assert ODD not in str(figure.to_dict())
         assert figure.layout.xaxis.title.text and figure.layout.yaxis.title.text
 
@@ -237,7 +238,7 @@ def test_tiny_tables_and_one_row_classes_run(y):
     answer = fs.compare(dataset(frame.assign(y=y)))
     assert np.isfinite([answer.score, answer.margin, answer.baseline]).all()
     assert "few_rows" in [notice.kind for notice in answer.notices]
-    assert comparison_charts(answer)
+    assert all(draw(answer).data for draw in (fs.chart, size_chart, grid_chart))
 
 
 @pytest.mark.parametrize(
