@@ -76,5 +76,5 @@ That is why the Embedded page ranks by shuffling each column on unseen rows.
             charts,
             table,
             tree_svg(result.details.boosting.tree(drawn - 1), data, 10, boosted=True),
-            f"Tree {drawn} of {self.rounds} is drawn below. The order is {told}.",
+            f"The order is {told}. Tree {drawn} of {self.rounds} is drawn below.",
         )

@@ -127,7 +127,7 @@ def stability(result: Selection, data: Dataset) -> None:
     size = max(len(result.selected), 1)
     with left:
         show.aside(
-            f"Of the last {counted(size, 'column')} left, two resamples share "
+            f"Keeping {counted(size, 'column')}, two resamples share "
             f"{found.plain.overlap(size):.0%} with {found.plain.model.lower()} and "
             f"{found.ridge.overlap(size):.0%} with {found.ridge.model.lower()}."
         )
