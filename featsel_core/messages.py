@@ -30,6 +30,6 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def number(value: float) -> str:
-    """Three digits, with no exponent for an everyday amount."""
-    return f"{value:,.0f}" if 100 <= abs(value) < 1e15 else f"{value:.3g}"
+def number(value: float, digits: int = 3) -> str:
+    """To so many digits, with no exponent for an everyday amount."""
+    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:.{digits}g}"

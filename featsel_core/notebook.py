@@ -2,10 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import partial
 from html import escape
 from typing import TypeAlias
 
 import pandas as pd
+
+from featsel_core.messages import number
 
 Parts: TypeAlias = Sequence[str | pd.DataFrame]
 
@@ -13,6 +16,8 @@ MOST_ROWS, MOST_COLUMNS = 20, 12
 # Without these classes Jupyter would typeset whatever lies between two dollar signs.
 _FRAME = '<div class="featsel tex2jax_ignore mathjax_ignore">{}</div>'
 _STYLE = "<style>.featsel .words td, .featsel .words th { text-align: left }</style>"
+_number = partial(number, digits=4)
+_LOOK = {"na_rep": "", "float_format": _number, "max_cols": MOST_COLUMNS}
 
 
 class Shown(ABC):
@@ -46,10 +51,3 @@ def _html(part: str | pd.DataFrame) -> str:
     if isinstance(part, str):
         return f"<p>{escape(part)}</p>"
     return part.to_html(classes=None if part.select_dtypes("number").size else "words", **_LOOK)
-
-
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
-
-
-_LOOK = {"na_rep": "", "float_format": _number, "max_cols": MOST_COLUMNS}

@@ -23,6 +23,7 @@ from featsel_core.work import Progress, running
 Family: TypeAlias = Literal["filter", "wrapper", "embedded"]
 DEFAULT_FDR = 0.05
 DEFAULT_TOP = 10
+BY_CONVENTION = f"the top {DEFAULT_TOP} at most, which is a convention and not a test"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,8 +103,7 @@ class Selection(Shown):
             return uncut._with(np.asarray(ranking.kept, dtype=bool), ranking.rule)
         if ranking.log_p is not None:
             return uncut._with(*uncut._discoveries(DEFAULT_FDR))
-        rule = f"the top {DEFAULT_TOP} at most, which is a convention and not a test"
-        return uncut._with(rank <= DEFAULT_TOP, rule)
+        return uncut._with(rank <= DEFAULT_TOP, BY_CONVENTION)
 
     @property
     def selected(self) -> list[str]:

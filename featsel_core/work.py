@@ -19,6 +19,7 @@ Progress: TypeAlias = Callable[[float], object]
 
 _usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
 CORES = int(os.environ.get("FEATSEL_THREADS") or _usable or 1)
+_SECONDS_WORTH_THREADS = 2e-4  # for quicker tasks, threads only queue for the interpreter
 
 _listener: ContextVar[Progress | None] = ContextVar("listener", default=None)
 _in_worker: ContextVar[bool] = ContextVar("in_worker", default=False)
@@ -104,6 +105,11 @@ def parallel(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
         except BaseException as error:
             failure.append(error)
             raise
+
+
+def spread(function: Callable[[T], R], items: Sequence[T], seconds_each: float) -> list[R]:
+    """`parallel` where that pays, and otherwise `each`."""
+    return (parallel if seconds_each >= _SECONDS_WORTH_THREADS else each)(function, items)
 
 
 @contextmanager

@@ -49,3 +49,8 @@ def _shares(count: int, parts: int) -> list[slice]:
 def by_block(function: Callable[[Floats], NDArray[Any]], x: Floats) -> NDArray[Any]:
     """A kernel of some columns at a time, given as columns by rows, with its results joined."""
     return np.concatenate(in_one_pass(lambda some: function(x.T[some]), x))
+
+
+def by_column(function: Callable[[int], R], x: Floats) -> list[R]:
+    """`function` of each column's position, for work about as heavy as sorting the column."""
+    return work.spread(function, range(x.shape[1]), 4e-8 * len(x))

@@ -9,8 +9,15 @@ import pandas as pd
 from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.choices import Choices
 from featsel_core.data.ranges import ranges_of
-from featsel_core.data.series import LARGEST, NUMBER_KINDS, dates_of, days, numbers_of, understood
-from featsel_core.data.values import as_labels
+from featsel_core.data.series import (
+    LARGEST,
+    NUMBER_KINDS,
+    as_labels,
+    dates_of,
+    days,
+    numbers_of,
+    understood,
+)
 from featsel_core.messages import DataError, Notice
 
 _LONG = 10_000  # rows, from which a call to pandas for each column costs less than a second copy

@@ -7,8 +7,15 @@ import numpy as np
 import pandas as pd
 
 from featsel_core.arrays import Floats
-from featsel_core.data.series import NUMBER_KINDS, dates_of, label, named, numbers_of
-from featsel_core.data.values import as_labels, as_text
+from featsel_core.data.series import (
+    NUMBER_KINDS,
+    as_labels,
+    as_text,
+    dates_of,
+    label,
+    named,
+    numbers_of,
+)
 from featsel_core.messages import DataError, listed
 
 if TYPE_CHECKING:

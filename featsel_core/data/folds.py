@@ -73,7 +73,8 @@ class FoldPlan:
         if self.kind == "column":
             return np.arange(len(self.unit))
         unit = np.unique(self.unit, return_inverse=True)[1]
-        return unit * PERIODS // (unit.max() + 1) if self.kind == "time" else unit
+        count = unit.max() + 1
+        return unit * min(PERIODS, count) // count if self.kind == "time" else unit
 
     def take(self, rows: Ints) -> "FoldPlan":
         """The same kind of plan within `rows`, for an inner search."""

@@ -8,8 +8,7 @@ import pandas as pd
 
 from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.series import dates_of, days, label, numbers_of
-from featsel_core.data.values import as_text
+from featsel_core.data.series import as_text, dates_of, days, label, numbers_of
 from featsel_core.messages import counted, listed
 
 BARS = 16

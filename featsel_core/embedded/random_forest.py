@@ -14,7 +14,12 @@ from featsel_core.embedded.trees import (
     leaf_option,
 )
 from featsel_core.models.trees.coded import Coded
-from featsel_core.models.trees.forest import enough_trees, forest_seconds, judge_forest
+from featsel_core.models.trees.forest import (
+    enough_trees,
+    forest_seconds,
+    judge_forest,
+    trees_option,
+)
 from featsel_core.models.trees.groves import Settings
 from featsel_core.options import option
 
@@ -43,12 +48,8 @@ their importance, and all are kept: forest elimination looks for a small set.
     measures: ClassVar = {"permutation": "Permutation", "impurity": "Impurity", "splits": "Splits"}
     most_rows = 50_000
 
-    trees: int | None = option(
-        None,
-        "Trees",
-        f"More give steadier scores. Automatic is {LEAST_TREES}, and more on a very wide table.",
-        span=(10, 5000),
-        limits=(1, 100_000),
+    trees: int | None = trees_option(
+        f"More give steadier scores. Automatic is {LEAST_TREES}, and more on a very wide table."
     )
     criterion: str = criterion_option()
     tried: int | None = option(

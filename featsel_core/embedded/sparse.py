@@ -16,6 +16,7 @@ from featsel_core.embedded.penalised import (
     Problem,
     Shrinkage,
     beats_a_guess,
+    written,
 )
 from featsel_core.messages import Notice, listed
 from featsel_core.models.cost import all_rows_option, rows_for_search
@@ -76,7 +77,9 @@ class Sparse(Penalised):
         at = self.place(path)
         if at == super().place(path):
             return super().why(path)
-        return f"λ = {path.penalties[at]:.3g}, the weakest that should keep columns of noise out"
+        return (
+            f"λ = {written(path.penalties[at])}, the weakest that should keep columns of noise out"
+        )
 
     def cut_at(self, path: Shrinkage, notices: Sequence[Notice]) -> Ranking:
         assert isinstance(path, SparseShrinkage)

@@ -15,7 +15,7 @@ from featsel_core.models.trees.boosting import Boosting
 from featsel_core.models.trees.permutation import Importance
 from featsel_core.models.trees.tree import Tree
 from featsel_core.options import Option, option
-from featsel_core.selection import DEFAULT_TOP, Family, Method, Ranking, Selection
+from featsel_core.selection import BY_CONVENTION, DEFAULT_TOP, Family, Method, Ranking, Selection
 
 CRITERIA = {"gini": "Gini impurity", "entropy": "Information gain"}
 NOTHING_LEARNED = Notice(
@@ -86,7 +86,7 @@ class TreeMethod(Method):
             measure = self.measures[self.rank_by]
             places = np.argsort(-rounded(score), kind="stable")
             kept = (np.argsort(places) < DEFAULT_TOP) & (score > 0)
-            rule = f"the top {DEFAULT_TOP} at most, which is a convention and not a test"
+            rule = BY_CONVENTION
         return Ranking(
             measure=measure,
             score=score,

@@ -7,8 +7,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from featsel_core.arrays import Floats
+from featsel_core.data.blocks import by_column
 from featsel_core.data.dataset import Dataset
-from featsel_core.filters.columns import by_column
 from featsel_core.filters.dependence import tested
 from featsel_core.filters.measures.bins import Groups, feature_groups, target_groups
 from featsel_core.filters.measures.contingency import (
@@ -111,7 +111,7 @@ gives its size. Bins ignore order, so correlation finds a weak steady trend soon
                 return _counts_test(data.x[:, j], target)
             return independence(cross_count(feature_groups(data, j, bins).codes, target.codes))
 
-        return np.array(by_column(test, data), dtype=float).reshape(-1, 4).T
+        return np.array(by_column(test, data.x), dtype=float).reshape(-1, 4).T
 
     def _target(self, data: Dataset) -> tuple[Groups, int]:
         """The target's groups, and as many bins for a number as leave each cell enough rows."""

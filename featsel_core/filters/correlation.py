@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from featsel_core.arrays import average_ranks
+from featsel_core.data.blocks import by_column
 from featsel_core.data.dataset import Dataset
-from featsel_core.filters.columns import by_column
 from featsel_core.filters.dependence import tested
 from featsel_core.filters.measures.explained import Explained, explained
 from featsel_core.messages import Notice, listed
@@ -92,7 +92,7 @@ repeat each other. Pearson's p-value is too small when both sides have far outli
             if not data.level_counts[j]:
                 x[:, j] = average_ranks(x[:, j])
 
-        by_column(to_ranks, data)
+        by_column(to_ranks, data.x)
         return explained(data.changed(x=x, y=data.y if data.classes else average_ranks(data.y)))
 
     def _measures(self, data: Dataset) -> list[str]:

@@ -8,7 +8,6 @@ from featsel_core import work
 from featsel_core.arrays import Floats, Ints
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.sampling import sampled
-from featsel_core.filters.columns import spread
 from featsel_core.filters.dependence import withheld, without_copies
 from featsel_core.filters.measures.grids import most_cells
 from featsel_core.filters.measures.mic_axes import Axis, mic_of_axes
@@ -128,7 +127,9 @@ matter only together, and keeps columns that repeat each other.
             column = self._axis(data, j)
             return mic_of_axes(column, target, self.alpha, self.c), *column.likeness()
 
-        found = dict(zip(varying, spread(score, varying, self._cost(len(data.y))), strict=True))
+        found = dict(
+            zip(varying, work.spread(score, varying, self._cost(len(data.y))), strict=True)
+        )
         luckiest = {found[j][1]: j for j in sorted(varying, key=lambda j: found[j][2])}
         scores = Scores(np.zeros(len(data.names)), np.full(len(data.names), -1))
         for j, (mic, kind, _) in found.items():
@@ -145,7 +146,7 @@ matter only together, and keeps columns that repeat each other.
             return mic_of_axes(axes[task[0]], target.take(order), self.alpha, self.c)
 
         tasks = [(j, turn) for j in axes for turn in range(count)]
-        found = spread(score, tasks, self._cost(len(data.y)))
+        found = work.spread(score, tasks, self._cost(len(data.y)))
         return dict(zip(axes, np.reshape(found, (-1, count)), strict=True))
 
     def _axis(self, data: Dataset, j: int) -> Axis:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from featsel_core.arrays import Floats
+from featsel_core.data.blocks import by_column
 from featsel_core.data.dataset import Dataset
-from featsel_core.filters.columns import by_column
 from featsel_core.filters.dependence import without_copies
 from featsel_core.filters.measures.information import information, restricted, variable
 from featsel_core.options import option
@@ -74,7 +74,7 @@ Where rows come in groups, a column that merely tells the groups apart scores hi
             of_values = information(variable(values[filled], rng), restricted(target, filled), k)
             return information(filled.astype(np.int64), target, k) + filled.mean() * of_values
 
-        return np.round(by_column(estimate, data), 12)  # so that nothing but rounding is a tie
+        return np.round(by_column(estimate, data.x), 12)  # so that nothing but rounding is a tie
 
     def seconds(self, data: Dataset) -> float:
         a_row = (6e-8 if data.classes else 1.7e-7) * (len(data.y) / 20_000) ** 0.15

@@ -8,7 +8,8 @@ from featsel_core.data.sampling import sampled
 from featsel_core.messages import Notice
 from featsel_core.models.learners import SQUARES, TREES
 from featsel_core.models.scoring import output_count
-from featsel_core.models.trees.forest import Settings, forest_seconds
+from featsel_core.models.trees.forest import forest_seconds
+from featsel_core.models.trees.groves import Settings
 from featsel_core.options import option
 
 MOST_ROWS = 20_000  # for trees, and for a linear model of ten classes or more

@@ -78,8 +78,7 @@ class Inference:
         terms = np.column_stack([np.ones(rows), self.rule.terms(data.x)])[:, solution.kept]
         residuals = data.y - terms @ solution.weights[solution.kept]
         pull = terms @ solution.root @ root.T  # of each row's target on each coefficient
-        group = np.unique(data.plan.unit, return_inverse=True)[1]
-        member = sparse.csr_array((np.ones(rows), (group, np.arange(rows))))
+        member = sparse.csr_array((np.ones(rows), (data.plan.cluster, np.arange(rows))))
         groups, weight = member.shape[0], member @ pull**2
         with np.errstate(invalid="ignore"):  # an aliased term has no weight at all
             effective = weight.sum(axis=0) ** 2 / np.sum(weight**2, axis=0)

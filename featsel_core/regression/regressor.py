@@ -107,5 +107,5 @@ def number_count(data: Dataset) -> int:
 
 
 def solving_seconds(rows: int, terms: int) -> float:
-    cores = 2 if terms <= rows else 1  # a wide table is one block
-    return rows * terms * (1.6e-8 + 1.2e-10 * min(rows, terms)) / cores
+    share = 0.3 if terms <= rows else 1.0  # a long table goes in small blocks, on both cores
+    return share * rows * terms * (1.6e-8 + 1.2e-10 * min(rows, terms))

@@ -11,7 +11,12 @@ from featsel_core.data.sampling import sampled
 from featsel_core.messages import Notice, counted, listed
 from featsel_core.models.trees.bins import Codes
 from featsel_core.models.trees.coded import Coded
-from featsel_core.models.trees.forest import enough_trees, forest_seconds, judge_forest
+from featsel_core.models.trees.forest import (
+    enough_trees,
+    forest_seconds,
+    judge_forest,
+    trees_option,
+)
 from featsel_core.models.trees.groves import Settings
 from featsel_core.models.trees.growing import steady_leaf
 from featsel_core.options import option
@@ -73,12 +78,8 @@ the same rows, so the luckiest of many noise columns is sometimes confirmed too.
         limits=(1e-12, 0.5),
         log=True,
     )
-    trees: int | None = option(
-        None,
-        "Trees",
-        f"In each round. Automatic is {LEAST_TREES}, and more on a very wide table.",
-        span=(10, 5000),
-        limits=(1, 100_000),
+    trees: int | None = trees_option(
+        f"In each round. Automatic is {LEAST_TREES}, and more on a very wide table."
     )
     all_rows: bool = option(False, "Use all rows", f"Otherwise a sample of {MOST_ROWS:,} at most.")
 

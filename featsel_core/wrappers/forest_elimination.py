@@ -10,7 +10,12 @@ from featsel_core.models.cost import rows_for_search
 from featsel_core.models.curve import Curve
 from featsel_core.models.scoring import guess
 from featsel_core.models.trees.coded import Coded
-from featsel_core.models.trees.forest import enough_trees, forest_seconds, judge_forest
+from featsel_core.models.trees.forest import (
+    enough_trees,
+    forest_seconds,
+    judge_forest,
+    trees_option,
+)
 from featsel_core.models.trees.groves import Settings, out_of_bag
 from featsel_core.models.trees.growing import steady_leaf
 from featsel_core.models.trees.permutation import MOST_BLOCKS
@@ -66,12 +71,8 @@ guessing, no more columns are kept than it found clearly useful. Compare gives a
         span=(1, 50),
         limits=(1, 100_000),
     )
-    trees: int | None = option(
-        None,
-        "Trees",
-        f"In each forest. Automatic is {LEAST_TREES}, and more while the table is very wide.",
-        span=(10, 5000),
-        limits=(1, 100_000),
+    trees: int | None = trees_option(
+        f"In each forest. Automatic is {LEAST_TREES}, and more while the table is very wide."
     )
 
     def rank(self, data: Dataset) -> Ranking:

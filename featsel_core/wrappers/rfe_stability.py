@@ -15,7 +15,6 @@ from featsel_core.work import Progress, parallel, running
 from featsel_core.wrappers.rfe import RFE, elimination
 
 RESAMPLES = 30
-_STRETCHES = 20  # of time, resampled whole
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,12 +98,8 @@ def usual_penalty(data: Dataset) -> float:
 
 
 def _bootstrap(data: Dataset, rng: np.random.Generator) -> Ints:
-    """Rows drawn with replacement; groups and stretches of time are drawn whole."""
-    rows = np.arange(len(data.y))
-    if data.plan.independent:
-        return rng.choice(rows, len(rows))
-    unit = np.unique(data.plan.unit, return_inverse=True)[1]
-    if data.plan.kind == "time" and unit.max() >= _STRETCHES:
-        unit = unit * _STRETCHES // (unit.max() + 1)
-    units = unit.max() + 1
-    return rows.repeat(np.bincount(rng.integers(units, size=units), minlength=units)[unit])
+    """Rows drawn with replacement; copies, groups and stretches of time are drawn whole."""
+    cluster = data.plan.cluster
+    count = cluster.max() + 1
+    draws = np.bincount(rng.integers(count, size=count), minlength=count)
+    return np.arange(len(cluster)).repeat(draws[cluster])

@@ -2,17 +2,21 @@ import datetime
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from featsel_core.data.values import as_dates, as_labels, as_numbers, typed, unique_names
+from featsel_core.data.cells import read_column
+from featsel_core.data.cells.column import Distinct, Habits
+from featsel_core.data.series import as_labels, dates_of, numbers_of, understood, unique_names
 
 MANY = [str(number) for number in range(100, 130)]
 
 
 def read(texts, **options):
-    column, notices = typed(pd.Series(texts, name="c", dtype="str"), **options)
+    reading = read_column(Distinct("c", pa.array(texts, pa.large_string())), Habits(**options))
+    column, notices = pd.Series(reading.values), reading.notices
     values = column.astype(object).where(column.notna(), None).tolist()
     return values, {notice.kind: notice.message for notice in notices}
 
@@ -144,14 +148,14 @@ def test_an_ambiguous_number_names_the_value_and_the_fix():
 
 
 def test_keeps_the_index_and_takes_mixed_objects():
-    column, _ = typed(pd.Series([1, "2.5", None], index=[7, 8, 9], name="c", dtype=object))
+    column, _ = understood(pd.Series([1, "2.5", None], index=[7, 8, 9], name="c", dtype=object))
     pd.testing.assert_series_equal(column, pd.Series([1, 2.5, np.nan], [7, 8, 9], name="c"))
 
 
 def test_a_decided_kind_converts_even_one_row():
-    assert as_numbers(pd.Series(["$01,5"])).tolist() == [1.5]
-    assert as_numbers(pd.Series(["word"])).isna().all()
-    assert as_dates(pd.Series(["31 Jan 2024", "word"])).isna().tolist() == [False, True]
+    assert numbers_of(pd.Series(["$01,5"])).tolist() == [1.5]
+    assert np.isnan(numbers_of(pd.Series(["word"]))).all()
+    assert dates_of(pd.Series(["31 Jan 2024", "word"])).isna().tolist() == [False, True]
     assert as_labels(pd.Series([" 12 "])).tolist() == ["12"]
 
 
@@ -168,8 +172,8 @@ PIECES = st.sampled_from([*"0159.,-/: %$(e", "NA", "na", "US", "Yes", "yes", "Ja
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.none() | st.lists(PIECES, max_size=5).map("".join), max_size=8))
 def test_typing_twice_changes_nothing(texts):
-    once, _ = typed(pd.Series(texts, dtype="str"))
-    pd.testing.assert_series_equal(typed(once)[0], once)
+    once, _ = understood(pd.Series(texts, dtype="str"))
+    pd.testing.assert_series_equal(understood(once)[0], once)
 
 
 @pytest.mark.parametrize(

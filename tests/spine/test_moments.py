@@ -14,4 +14,5 @@ def test_fold_moments_match_the_rows_even_far_from_zero(kind):
     for (train, test), (trained, held_out) in zip(plan.splits, moments.folds, strict=True):
         assert trained.scatter == pytest.approx(np.cov(rows[train].T) * (len(train) - 1), abs=1e-4)
         centred = rows[test] - rows[train].mean(axis=0)
-        assert held_out.about(trained.mean) == pytest.approx(centred.T @ centred, abs=1e-4)
+        products = held_out.seen_from(trained) * held_out.count
+        assert products == pytest.approx(centred.T @ centred, abs=1e-4)

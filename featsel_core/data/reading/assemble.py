@@ -12,12 +12,13 @@ import pandas as pd
 
 from featsel_core import work
 from featsel_core.arrays import Floats
+from featsel_core.data.cells import read_column
 from featsel_core.data.cells.column import Distinct, Habits, Reading, text_array
 from featsel_core.data.cells.dates import compact_dates
 from featsel_core.data.reading.grid import Grid
 from featsel_core.data.reading.strays import without_strays
 from featsel_core.data.reading.table import Assumed, Table
-from featsel_core.data.values import read_column, unique_names
+from featsel_core.data.series import unique_names
 from featsel_core.messages import Notice, listed
 
 T = TypeVar("T")

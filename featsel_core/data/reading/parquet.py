@@ -10,7 +10,7 @@ from featsel_core.data import limits
 from featsel_core.data.cells.column import Habits
 from featsel_core.data.reading.assemble import typed_table
 from featsel_core.data.reading.table import Assumed, Table
-from featsel_core.data.values import unique_names
+from featsel_core.data.series import unique_names
 from featsel_core.messages import DataError, Notice, listed
 
 

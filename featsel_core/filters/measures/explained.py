@@ -6,10 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from featsel_core.arrays import Floats, Ints, average_ranks
-from featsel_core.data.blocks import by_block
+from featsel_core.data.blocks import by_block, by_column
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.design import column_moments, first_filled
-from featsel_core.filters.columns import by_column
 from featsel_core.filters.measures.contingency import cross_count, independence
 from featsel_core.filters.measures.p_values import LEAST_UNEXPLAINED, log_both, log_f_test
 from featsel_core.kernel import kernel
@@ -66,7 +65,7 @@ def explained(data: Dataset) -> Explained:
         further = max(df - free_terms, 0)  # by chance they add a chi-square: its mean and two sd
         found.chance[j] = (further + 2 * np.sqrt(2 * further)) / max(rows - 1, 1)
 
-    by_column(score_category, data)
+    by_column(score_category, data.x)
     return found
 
 

@@ -29,10 +29,10 @@ class Moments:
     mean: Floats
     scatter: Floats
 
-    def about(self, centre: Floats) -> Floats:
-        """The cross-products about another centre, such as the training rows' mean."""
-        shift = self.mean - centre
-        return self.scatter + self.count * np.outer(shift, shift)
+    def seen_from(self, train: "Moments") -> Floats:
+        """The mean cross-products about `train`'s mean: its fits' error is a form in these."""
+        shift = self.mean - train.mean
+        return self.scatter / self.count + np.outer(shift, shift)
 
     def __add__(self, other: "Moments") -> "Moments":
         count = self.count + other.count

@@ -36,7 +36,7 @@ def reaching(penalties: Floats, own: float | None) -> Floats:
 def held_out_error(train: Moments, test: Moments, coefficients: Floats) -> Floats:
     """The mean squared error on `test`, summed over outputs, of each fit made on `train`."""
     fits, terms, outputs = coefficients.shape
-    products = test.about(train.mean) / test.count
+    products = test.seen_from(train)
     stacked = coefficients.transpose(0, 2, 1)
     pulled = (stacked.reshape(fits * outputs, terms) @ products[:terms, :terms]).reshape(
         stacked.shape

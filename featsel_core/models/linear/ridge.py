@@ -119,7 +119,7 @@ class RidgeFolds:
         One Cholesky factor solves them all, since its leading part is the factor of a leading part.
         """
         (train, test), outputs = self.moments.folds[fold], self.total.pull.shape[1]
-        products, side = test.about(train.mean) / test.count, slice(-outputs)
+        products, side = test.seen_from(train), slice(-outputs)
         chosen = (np.eye(len(self.centre)) if self.basis is None else self.basis)[order]
         gram = chosen @ train.scatter[side, side] @ chosen.T
         gram.flat[:: len(gram) + 1] += penalty

@@ -61,7 +61,7 @@ class Swept:
             gram.flat[:: len(gram) + 1] += max(trials.penalty, LEAST_PENALTY * rows.count)
         self.judge = moments.total.scatter[None]
         if validated:
-            self.judge = np.array([test.about(t.mean) / test.count for t, test in moments.folds])
+            self.judge = np.array([test.seen_from(train) for train, test in moments.folds])
 
     def errors(self, subset: Ints, moved: Ints, change: int) -> Floats:
         """Rows for `moved`, each added (change 1) or dropped (−1), by folds."""

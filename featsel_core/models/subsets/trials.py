@@ -91,7 +91,7 @@ class Trials:
         if fold is None:
             return _MomentTrial(self, self.moments.total, self.moments.total.scatter)
         train, test = self.moments.folds[fold]
-        return _MomentTrial(self, train, test.about(train.mean) / test.count)
+        return _MomentTrial(self, train, test.seen_from(train))
 
     def on_rows(self, fold: int | None) -> "RowTrial":
         rows, (held_out, left_out) = self.rows, self.rows.split(fold)

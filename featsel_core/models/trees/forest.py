@@ -22,6 +22,7 @@ from featsel_core.models.trees.permutation import (
     shuffles_for,
 )
 from featsel_core.models.trees.shuffles import Shuffles
+from featsel_core.options import option
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,3 +119,7 @@ def _mean_vote(data: Dataset, coded: Coded, total: Floats, votes: Ints) -> Float
     if data.classes:
         return (total + guess(data, len(total))) / (votes[:, None] + 1)
     return coded.in_own_units(total / np.maximum(votes[:, None], 1))
+
+
+def trees_option(about: str) -> Any:
+    return option(None, "Trees", about, span=(10, 5000), limits=(1, 100_000))
