@@ -49,7 +49,8 @@ def report(
 ) -> str:
     """`charts` are more of a selection's, by title; `notices` are those from reading the file."""
     if isinstance(result, Selection):
-        answer = [result.sentence, f"Kept: {result.rule}.", result.method.summary]
+        about = f"{result.method.title}: {result.method.summary}"
+        answer = [result.sentence, f"Kept: {result.rule}.", about]
         findings = _of_selection(result, charts or {})
     else:
         answer = [result.sentence, " ".join([*captions.shorter_lists(result), result.explanation])]
@@ -140,7 +141,10 @@ def _chart(figure: go.Figure, caption: str = "") -> str:
 
 def _table(frame: pd.DataFrame, headings: Headings, *about: str) -> str:
     named = [heading(name, headings) for name in frame.columns]
-    shown = frame.head(MOST_ROWS).set_axis([title for title, _ in named], axis=1)
+    shown = frame.head(MOST_ROWS).copy()
+    for name in shown.select_dtypes(bool):
+        shown[name] = shown[name].map({True: "Yes", False: "No"})
+    shown.columns = [title for title, _ in named]
     html = shown.to_html(index=False, border=0, na_rep="", float_format="{:.4g}".format)
     more = f"<p>The first {MOST_ROWS} of {len(frame):,}.</p>" if len(frame) > MOST_ROWS else ""
     key = _list([*(f"{title}: {meaning}" for title, meaning in named if meaning), *about])

@@ -17,6 +17,7 @@ def test_a_report_draws_its_main_chart_once_and_explains_its_words(method, title
     body = html.partition("<body>")[2]
     assert body.count("plotly-graph-div") == body.count(f"<h2>{title}</h2>") == 1
     assert "<th>Kept</th>" in body
+    assert "<td>Yes</td>" in body
     assert "What the words mean" in body
     assert "<b>a" not in body
 
