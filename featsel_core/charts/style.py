@@ -123,7 +123,8 @@ def name_axis(names: Iterable[object], **axis: Any) -> dict[str, Any]:
     """An axis that shows `names` at 0, 1, 2..., so that 2020 or two alike stay as they are."""
     labels = [label(name) for name in names]
     ticks = {"tickvals": list(range(len(labels))), "ticktext": labels, "ticklabelstandoff": 4}
-    return {**ticks, "showgrid": False, **axis}
+    # Or Plotly would have the page laid out again for each name, to see whether to hide it.
+    return {**ticks, "ticklabeloverflow": "allow", "showgrid": False, **axis}
 
 
 def cell_texts(texts: ArrayLike) -> go.Scatter:
