@@ -15,12 +15,12 @@ from featsel_core.data.audit import Audit
 from featsel_core.data.audit.encoded import Encoded
 from featsel_core.data.choices import Choices, column_named
 from featsel_core.data.choices import Task as Task
-from featsel_core.data.codes import blank_codes
 from featsel_core.data.columns import Columns
 from featsel_core.data.copies import repeats
 from featsel_core.data.features import Feature
 from featsel_core.data.findings import DataWarning, Question
 from featsel_core.data.folds import FoldPlan
+from featsel_core.data.missing_codes import blank_codes
 from featsel_core.data.planning import plan_folds
 from featsel_core.data.roles import Role, kinds_of, settled
 from featsel_core.data.rows import rows_in_use

@@ -9,7 +9,7 @@ import pandas as pd
 from featsel_core.arrays import Floats
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.series import as_text, dates_of, days, label, numbers_of
-from featsel_core.messages import counted, listed
+from featsel_core.messages import counted, listed, number
 
 BARS = 16
 
@@ -36,7 +36,7 @@ def _profile(column: pd.Series, kind: str, codes: tuple[float, ...]) -> Profile:
     if kind == "number":
         values = numbers_of(column)
         values = values[~(np.isnan(values) | np.isin(values, codes))]
-        span = f"{_short(values.min())} to {_short(values.max())}" if len(values) else ""
+        span = _span(values.min(), values.max()) if len(values) else ""
         return Profile(_histogram(values), 1 - len(values) / len(column), span)
     counts = (as_text(column) if column.dtype == object else column).value_counts()
     counts = counts[(counts > 0) & ~counts.index.isin(codes)]
@@ -56,6 +56,7 @@ def _histogram(values: Floats) -> list[int]:
     return np.bincount(np.minimum(bins, BARS - 1)).tolist()
 
 
-def _short(value: float) -> str:
-    """Four significant digits, but whole numbers whole, and years without a comma."""
-    return f"{value:,.0f}" if 1e4 <= abs(value) < 1e15 else f"{value:.4g}"
+def _span(low: float, high: float) -> str:
+    """To four digits, with commas unless both ends could be years."""
+    years = max(abs(low), abs(high)) < 1e4
+    return " to ".join(f"{end:.4g}" if years else number(end, 4) for end in (low, high))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.sampling import sampled
-from featsel_core.models.association import association_matrix
+from featsel_core.models.association import Associations
 
 MOST_ROWS = 50_000  # enough for the two decimals that a heatmap shows
 
@@ -17,7 +17,7 @@ def clustered_associations(data: Dataset, names: Sequence[str]) -> pd.DataFrame:
     from scipy.cluster import hierarchy
 
     some = sampled(data.only(names), MOST_ROWS)[0]
-    matrix, order = association_matrix(some), np.arange(len(names))
+    matrix, order = Associations.of(some).matrix(), np.arange(len(names))
     if len(names) > 2:
         distances = 1 - np.round(matrix[np.triu_indices(len(names), 1)], 10)
         tree = hierarchy.linkage(distances, "average", optimal_ordering=True)

@@ -63,8 +63,3 @@ def _without_gap_terms(design: Design, data: Dataset) -> Design:
     return replace(
         design, owner=owner, holds=holds, mean=design.mean[kept], scale=design.scale[kept]
     )
-
-
-def association_matrix(data: Dataset) -> Floats:
-    """Features by features, in name order. Use `Dataset.only` first on a very wide table."""
-    return Associations.of(data).matrix()

@@ -67,7 +67,7 @@ def leaderboard(
         costs = np.cumsum([0.0, *(judging_seconds([entrant], data, after) for entrant in entrants)])
         marks = np.interp(costs, [0.0, costs[-1]], [0.2 if after else 0.0, 1.0])
         for entrant, start, end in zip(entrants, marks, marks[1:], strict=False):
-            name = entrant.title if titles.count(entrant.title) == 1 else repr(entrant)
+            name = entrant.title if titles.count(entrant.title) == 1 else _with_settings(entrant)
             try:
                 with stage(start, end):
                     judgement = folds.judge(entrant)
@@ -76,6 +76,18 @@ def leaderboard(
                 rows[name] = {"note": str(refusal)}
             so_far(_ranked(rows, errors))
     return _ranked(rows, errors)
+
+
+def _with_settings(regressor: Regressor) -> str:
+    """Its title and whatever is not left as it comes, such as "Ridge, penalty λ 150"."""
+    words = [regressor.title]
+    for name, option in regressor.options().items():
+        if (value := getattr(regressor, name)) != getattr(type(regressor), name):
+            if isinstance(value, bool):
+                value = "on" if value else "off"
+            written = f"{value:,.6g}" if isinstance(value, float) else value
+            words.append(f"{option.label[0].lower()}{option.label[1:]} {written}")
+    return ", ".join(words)
 
 
 def _note(regressor: Regressor, model: Model) -> str:

@@ -93,7 +93,8 @@ guessing, no more columns are kept than it found clearly useful. Compare gives a
             settings = Settings(self._trees(data, len(columns)), min_leaf=steady_leaf(len(data.y)))
             first = len(columns) == sizes[0]  # the only one whose standard errors are needed
             blocks = MOST_BLOCKS if first else 1
-            verdict = judge_forest(data, coded.only(columns), settings, predict=True, blocks=blocks)
+            left = coded if len(columns) == len(data.names) else coded.only(columns)
+            verdict = judge_forest(data, left, settings, predict=True, blocks=blocks)
             if first:
                 clear[columns] = verdict.permutation.clear()
             errors = [

@@ -181,3 +181,10 @@ assert SAMPLES["subscribers"].dataset().notices
 assert not {"numba", "scipy", "sklearn"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_span_has_commas_at_both_ends_or_at_neither():
+    steps = np.arange(30.0)
+    frame = pd.DataFrame({"year": 1915 + steps, "area": 1300 + 1000 * steps, "y": np.sin(steps)})
+    found = profiles(Dataset(frame, "y", warn=False), ["year", "area"])
+    assert [profile.values for profile in found] == ["1915 to 1944", "1,300 to 30,300"]

@@ -7,7 +7,7 @@ from sklearn.feature_selection import f_regression
 import featsel_core as fs
 from featsel_core.data.samples import SAMPLES
 from featsel_core.filters import mrmr
-from featsel_core.models.association import Associations, association_matrix
+from featsel_core.models.association import Associations
 
 
 @pytest.mark.parametrize("scheme", ["quotient", "difference"])
@@ -68,7 +68,7 @@ def test_association_is_r_the_correlation_ratio_or_cramers_v():
     frame["e"] = [f"level {level}" for level in rng.integers(90, size=5000)]
     frame["f"] = np.where(np.arange(5000) < 3, np.nan, a)
     data = fs.Dataset(frame, "y")
-    matrix = association_matrix(data)
+    matrix = Associations.of(data).matrix()
     ratio = frame.groupby("c")["b"].transform("mean").std() / frame["b"].std()
     assert matrix[0, 1] == pytest.approx(-np.corrcoef(a, b)[0, 1])
     assert matrix[1, 2] == pytest.approx(ratio, abs=1e-3)

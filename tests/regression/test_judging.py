@@ -143,3 +143,9 @@ def test_the_trade_off_follows_the_theory():
     assert trade.best == 2
     assert trade.squared_bias[2:].max() < 0.01 < 1 < trade.squared_bias[1]
     assert_allclose(trade.variance, 4 * np.arange(1, 17) / 200, rtol=0.25)
+
+
+def test_two_models_of_a_kind_are_told_apart_by_their_settings(diabetes):
+    entrants = [lab.Ridge(), lab.Ridge(penalty=1500.0, interactions=False)]
+    names = set(lab.leaderboard(diabetes, entrants).table.index)
+    assert names == {"Guessing the mean", "Ridge", "Ridge, penalty λ 1,500, interactions off"}

@@ -12,8 +12,8 @@ from featsel_core import work
 from featsel_core.arrays import Floats, Ints, average_ranks, sample
 from featsel_core.data import names
 from featsel_core.data.audit.encoded import Encoded
-from featsel_core.data.audit.neighbours import resemblance
-from featsel_core.data.audit.sums import exact_product, exact_sum
+from featsel_core.data.audit.formulas import exact_product, exact_sum
+from featsel_core.data.audit.resemblance import resemblance
 from featsel_core.messages import listed
 
 # The share of the target that one column must explain. An honest predictor seldom comes near.

@@ -8,7 +8,7 @@ import pandas as pd
 from featsel_core.arrays import Ints, Mask, average_ranks, sample
 from featsel_core.data import names
 from featsel_core.data.audit.encoded import Encoded
-from featsel_core.data.audit.neighbours import resemblance
+from featsel_core.data.audit.resemblance import resemblance
 from featsel_core.data.columns import Columns
 from featsel_core.data.findings import Question, Remedy
 from featsel_core.data.roles import Role

@@ -124,9 +124,9 @@ def boost(
         objective = "binary:logistic" if coded.classes else "reg:squarederror"
         parameters |= {"objective": objective, "base_score": 0.5 if coded.classes else 0}
         margins = margins[:, -1]
-    matrix = _matrix(
-        codes, coded.bins, threads, scanned, label=y, weight=weight, base_margin=margins
-    )
+    # From all the rows, which have every code, XGBoost finds our bins by itself.
+    plain = scanned or (isinstance(rows, slice) and codes.size <= FEW_CELLS)
+    matrix = _matrix(codes, coded.bins, threads, plain, label=y, weight=weight, base_margin=margins)
     booster = xgboost.Booster(parameters, [matrix])
     for index in range(settings.rounds):
         booster.update(matrix, index)
@@ -178,13 +178,13 @@ def _merged(codes: Codes, y: Floats, coded: Coded) -> tuple[Codes, Floats, Float
 
 
 def _matrix(
-    codes: Codes, bins: Bins, threads: int, scanned: bool, **target: Floats | None
+    codes: Codes, bins: Bins, threads: int, plain: bool, **target: Floats | None
 ) -> "xgboost.DMatrix":
     import xgboost
 
     reading = {**_reading(bins), "nthread": threads}
     with _open_mp().limit(limits=threads):  # it reads the target on all cores, whatever `nthread`
-        if scanned or codes.size <= FEW_CELLS:
+        if plain:
             return xgboost.DMatrix(_by_row(codes), **target, **reading)
         # XGBoost finds its own bins, which is quickest in a short table of every code.
         every_code = np.minimum(np.arange(1, max(bins.sizes.max(), 2)), bins.sizes[:, None] - 1)
