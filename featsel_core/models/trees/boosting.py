@@ -27,7 +27,8 @@ if TYPE_CHECKING:
     import xgboost
 
 SHAP_ROWS = 2000
-CELLS_A_THREAD = 50_000  # on fewer, a second thread costs more than it saves
+# On fewer cells a second thread saves little, and if cores are busy it spins for seconds.
+CELLS_A_THREAD = 500_000
 FEW_CELLS = 20_000  # XGBoost bins so few sooner than it can be told the bins
 
 
