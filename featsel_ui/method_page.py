@@ -25,8 +25,9 @@ from featsel_ui import (
 
 FIRST = {"filter": "Correlation", "wrapper": "RFE", "embedded": "Lasso"}
 IN_VIEW = ("model", "direction")  # options that change what a method is
-# Options whose work a slider on the page does. Only a link or a settings file sets them.
-ON_A_SLIDER = {"filter": [], "wrapper": ["size"], "embedded": ["penalty"]}
+# Options whose work the cut's slider does. Only a link or a settings file sets them.
+ON_A_SLIDER = {"filter": [], "wrapper": ["size"], "embedded": []}
+EMPTY_BOXES = {"penalty": "As on the slider"}
 
 
 def method_page(family: Family, purpose: str) -> None:
@@ -39,7 +40,12 @@ def method_page(family: Family, purpose: str) -> None:
         kind = METHODS[name]
         st.caption(kind.summary)
         method, cutting = options.with_settings(
-            kind, name, data.features, in_view=IN_VIEW, only_if_set=ON_A_SLIDER[family]
+            kind,
+            name,
+            data.features,
+            in_view=IN_VIEW,
+            only_if_set=ON_A_SLIDER[family],
+            empty=EMPTY_BOXES,
         )
     with main:
         if not (result := _run(method, data)):

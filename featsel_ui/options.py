@@ -1,6 +1,6 @@
 """Controls made from the options that a method, a model or a lesson declares."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -28,10 +28,12 @@ def with_settings(
     in_view: Collection[str] = (),
     only_if_set: Collection[str] = (),
     skip: Collection[str] = (),
+    empty: Mapping[str, str] | None = None,
 ) -> tuple[C, DeltaGenerator]:
     """Like `configured`, with all but the options `in_view` folded away under Settings.
 
     Also gives the place between the two, for the controls that need the result.
+    `empty` says what an option's box reads while nothing is typed in it.
     """
     names = [name for name in kind.options() if name not in skip]
     values = {name: _control(kind, key, name) for name in names if name in in_view}
@@ -40,7 +42,7 @@ def with_settings(
         with (fold := show.fold("Settings", "tune")):
             for name in sorted(folded, key=lambda name: isinstance(getattr(kind, name), bool)):
                 if settings.holds(f"{key}.{name}") or (fold.open and name not in only_if_set):
-                    values[name] = _control(kind, key, name, columns)
+                    values[name] = _control(kind, key, name, columns, (empty or {}).get(name))
     if ALL_ROWS in names and settings.get(f"{key}.{ALL_ROWS}", False, settings.is_a(bool)):
         values[ALL_ROWS] = _control(kind, key, ALL_ROWS)
     return kind(**values), between
@@ -60,7 +62,13 @@ def preset(wanted: Configured, key: str) -> None:
         settings.put(f"{key}.{name}", getattr(wanted, name), getattr(type(wanted), name))
 
 
-def _control(kind: type[Configured], prefix: str, name: str, columns: Sequence[str] = ()) -> Any:
+def _control(
+    kind: type[Configured],
+    prefix: str,
+    name: str,
+    columns: Sequence[str] = (),
+    empty: str | None = None,
+) -> Any:
     option, default, key = kind.options()[name], getattr(kind, name), f"{prefix}.{name}"
     label, help = option.label, option.help or None
     if option.columns:
@@ -72,7 +80,7 @@ def _control(kind: type[Configured], prefix: str, name: str, columns: Sequence[s
         return controls.toggle(label, key, default, help=help)
     low, high = option.span if option.whole else map(float, option.span)
     if default is None:
-        return controls.number(label, key, low, high, help=help, placeholder="Automatic")
+        return controls.number(label, key, low, high, help=help, placeholder=empty or "Automatic")
     if option.log:
         values = [type(low)(value) for value in controls.log_stops(low, high)]
         return type(low)(controls.stops(label, key, values, default, help=help))

@@ -15,32 +15,34 @@ from featsel_ui.views import control, view
 
 PENALTY_HELP = (
     "How strongly the model is held back. Move it to the right, and the coefficients shrink "
-    "towards zero. It starts where cross-validation puts it."
+    "towards zero. It starts where cross-validation puts it. Type an exact value under Settings."
 )
 GUIDED = "This curve guided the choice, so its lowest point flatters: Compare gives a fair score."
 
 
 @control(of=Penalised)
 def penalty(result: Selection, data: Dataset) -> Selection:
+    """The slider goes to a λ typed under Settings, and empties that box when it is moved."""
     assert isinstance(result.method, Penalised)
-    if result.method.penalty is not None:
-        show.aside("To slide the penalty, clear the fixed one under Settings.")
-        return result
-    cut, chosen = f"cut.{type(result.method).__name__}", _in_use(result)
-    key, stops = f"{cut}.penalty", result.details.penalties[::-1].tolist()
-    value = settings.get(key, chosen, lambda got: type(got) is float and 0 < got < math.inf)
+    name, typed = type(result.method).__name__, result.method.penalty is not None
+    cut, box, key = f"cut.{name}", f"{name}.penalty", f"cut.{name}.penalty"
+    if typed:
+        if not settings.holds(box):
+            st.rerun()  # the box and the fit come before this part of the page
+        settings.forget(key)
+    start, stops = _in_use(result), result.details.penalties[::-1].tolist()
+    value = settings.get(key, start, lambda got: type(got) is float and 0 < got < math.inf)
     value = stops[-1 - result.details.nearest(value)]
 
     def move(to: float) -> None:
-        settings.forget(cut)  # or an earlier cut by hand would hide what the penalty does
-        settings.put(key, to, chosen)
+        settings.forget(cut, box)  # an earlier cut by hand would hide what the penalty does
+        settings.put(key, to, start)
 
     bound = controls.bound(key, value, move)
     st.select_slider("Penalty λ", stops, value, written, help=PENALTY_HELP, **bound)
-    if value == chosen:
-        return result
-    controls.back_button("Back to the chosen λ", lambda: move(chosen))
-    return at_penalty(result, data, value)
+    if typed or value != start:
+        controls.back_button("Back to the chosen λ", lambda: move(start))
+    return result if value == start else at_penalty(result, data, value)
 
 
 @view("Coefficient paths", of=Penalised, place=-1)

@@ -4,6 +4,7 @@ import re
 from io import BytesIO
 
 import pandas as pd
+from playwright.sync_api import expect
 
 
 def kept(app):
@@ -19,6 +20,20 @@ def test_the_penalty_slider_takes_coefficients_to_zero_and_back(app):
     assert "as you set it" in app.answer
     assert kept(app.click("Back to the chosen")) == chosen
     assert app.tab("Choosing").charts() == 1
+
+
+def test_a_typed_penalty_moves_the_slider_which_empties_its_box(app):
+    app.open("embedded", sample="diabetes").page.get_by_text("Settings", exact=True).click()
+    box = app.page.get_by_role("spinbutton", name="Fixed penalty")
+    box.fill("7.77")
+    box.press("Enter")
+    expect(app.page.get_by_test_id("stSliderThumbValue").first).to_have_text("7.77")
+    assert "λ = 7.77, as you set it" in app.settle().answer
+    app.slide("Penalty", 3)
+    expect(box).to_have_value("")
+    slid = app.settle().page.get_by_test_id("stSliderThumbValue").first.inner_text()
+    assert float(slid) > 7.77
+    assert f"λ = {slid}, as you set it" in app.answer
 
 
 def test_the_best_threshold_can_be_applied(app):
