@@ -91,11 +91,19 @@ def redrawn_alone(draw: Callable[[], None]) -> None:
 
 def heading(title: str, purpose: str) -> None:
     """The title row. Both texts are ours, and may be Markdown."""
+    page = _page.get() or "upload"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.title(title, anchor=False, width="content")
             st.caption(purpose, width="content")
-        share.menu(_page.get() or "upload")
+        _start_at_the_top(page)
+        share.menu(page)
+
+
+def _start_at_the_top(page: str) -> None:
+    """A page updated in place would stay scrolled. The script runs only when its text changes."""
+    script = f"<script>document.getElementById('stMain').scrollTo(0, 0) // {page}</script>"
+    st.html(script, width="content", unsafe_allow_javascript=True)
 
 
 def data_in_use() -> Dataset:

@@ -18,6 +18,9 @@ from featsel_core.messages import Notice
 # Streamlit's alerts and headings read Markdown, so a column's name could be a link or an image.
 # Plain text is safe but has one look; these rules give an answer and a problem their own.
 # No rule may end in *: the browser would then restyle the whole page whenever a class changes.
+# Streamlit fades what is stale if a run is slow, but its way has the page painted afresh at every
+# click. The same fade through --fade costs nothing until it starts. A bare < in the rules would
+# get them all discarded, hence \3c.
 # On a phone the columns stack, and the last rule lifts the answer above the controls.
 STYLE = """<style>
 [class*="st-key-answer"], [class*="st-key-problem"] { padding: .7rem 1rem; border-radius: .5rem }
@@ -29,6 +32,13 @@ STYLE = """<style>
 }
 [class*="st-key-aside"] .stText span { font-size: .9rem }
 [class*="st-key-aside"] { opacity: .8 }
+@property --fade { syntax: "\\3c number>"; inherits: false; initial-value: 1 }
+.stElementContainer[data-stale="true"] {
+  --fade: .33; opacity: var(--fade); transition: --fade 1s ease-in .5s
+}
+.stExpander summary, .stExpander summary > span, .stTabs [role^="tab"] {
+  opacity: 1; transition: none
+}
 @media (max-width: 640px) {
   .stHorizontalBlock:has(.st-key-answer-1) {
     row-gap: 1rem;
@@ -38,6 +48,7 @@ STYLE = """<style>
 }
 </style>"""
 MOST_NOTICES = 3  # more are folded away
+WIDEST_NAMES = 320  # pixels, for a table's column of them
 
 
 @dataclass
@@ -130,14 +141,16 @@ def table(
     """
     typical = frame.select_dtypes("float").abs().median()
     columns = {}
+    names = {"column": frame.get("column"), frame.index.name: frame.index.to_series()}
     for name in filter(None, [frame.index.name, *frame.columns]):
         title, meaning = (None, "") if headings is None else heading(name, headings)
         if name in typical:
             whole = len(f"{typical[name]:.0f}") if typical[name] < 1e15 else 0
-            number = f"%,.{max(digits, whole)}g"
+            number = "%.2g" if title and name == "p" else f"%,.{max(digits, whole)}g"
             columns[name] = st.column_config.NumberColumn(title, help=meaning, format=number)
         else:
-            columns[name] = st.column_config.Column(title, help=meaning)
+            width = _width(title or name, names.get(name))
+            columns[name] = st.column_config.Column(title, help=meaning, width=width)
     columns |= options.pop("column_config", {})
     st.dataframe(frame, column_config=columns, placeholder="", **options)
 
@@ -177,6 +190,13 @@ def how_it_works(markdown: str) -> None:
 def fold(title: str, icon: str) -> ExpanderContainer:
     """An expander to fill only while it is `open`: the browser draws even what is folded away."""
     return st.expander(title, icon=f":material/{icon}:", key=f"fold.{title}", on_change="rerun")
+
+
+def _width(title: str, names: pd.Series | None) -> int | None:
+    """Room for the longest name: the table would fit the usual one, and cut the others short."""
+    if names is None or names.empty or names.dtype != "str":
+        return None
+    return min(24 + 8 * int(max(len(str(title)), names.str.len().max())), WIDEST_NAMES)
 
 
 def _noted(text: str) -> str:
