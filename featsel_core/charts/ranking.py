@@ -20,15 +20,17 @@ def leading(result: Selection) -> pd.DataFrame:
 
 def ranking_chart(result: Selection) -> go.Figure:
     top = leading(result)
+    scores = top["score"].to_numpy()
+    figures = np.where(scores < 0, "none", "outside")  # below zero, one would run into the name
     bars = [
         go.Bar(
             name=name,
-            x=top["score"].to_numpy()[rows],
+            x=scores[rows],
             y=np.flatnonzero(rows),
             orientation="h",
             marker={"color": colour},
             texttemplate="%{x:,.3~r}",
-            textposition="outside",
+            textposition=figures[rows].tolist(),
             cliponaxis=False,
             hovertext=[style.text(column) for column in top.index[rows]],
             hovertemplate="%{hovertext}: %{x:.4g}<extra></extra>",
