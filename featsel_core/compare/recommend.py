@@ -6,6 +6,7 @@ a column stays only if held-out rows say that the others cannot do without it.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -51,9 +52,10 @@ def recommend(bench: Bench, selections: Sequence[Selection]) -> Advice:
     with work.stage(0.65, 0.85):
         kept = _pruned(evidence, kept, pool)
     order = list(dict.fromkeys([*pool, *consensus(selections).index]))
+    seconded = _seconded(selections)
     with work.stage(0.85, 1.0):
         kept = steadied(evidence, kept, room)
-        kept = not_below_all(evidence, kept, [name for name in order if name not in kept])
+        kept = not_below_all(evidence, kept, [n for n in order if n in seconded and n not in kept])
         order = list(dict.fromkeys([*order, *kept]))
         order.sort(key=lambda name: name not in kept)
         return Advice(order[: len(kept)], bench.best_judge(kept), order)
@@ -87,6 +89,12 @@ def _pooled(selections: Sequence[Selection]) -> list[str]:
     """Every method's first pick, then every second pick, and so on."""
     turns = [(turn, name) for chosen in selections for turn, name in enumerate(chosen.selected)]
     return list(dict.fromkeys(name for _, name in sorted(turns)))
+
+
+def _seconded(selections: Sequence[Selection]) -> set[str]:
+    """The columns that about a quarter of the methods keep. Noise seldom gets that far."""
+    votes = np.sum([chosen.kept for chosen in selections], axis=0)
+    return set(compress(selections[0].names, votes >= round(len(selections) / 4)))
 
 
 def _best_start(evidence: Evidence, pool: list[str], selections: Sequence[Selection]) -> list[str]:

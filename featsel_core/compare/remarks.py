@@ -1,5 +1,7 @@
 """What a reader of a comparison should know before trusting it."""
 
+import numpy as np
+
 from featsel_core.compare.findings import Entry, Findings, Refusal
 from featsel_core.compare.panel import OwnColumns
 from featsel_core.compare.recommend import has_tails
@@ -8,6 +10,7 @@ from featsel_core.messages import Notice, counted, listed
 
 FEW_ROWS = 50
 EXTREME_TAILS = 30  # kurtosis
+FELT = 0.03  # of R²
 
 
 def remarks(data: Dataset, findings: Findings) -> list[Notice]:
@@ -27,6 +30,12 @@ def remarks(data: Dataset, findings: Findings) -> list[Notice]:
             "steadier; or check those rows, or predict the logarithm."
         )
         notices.append(Notice("extreme_target", (data.target,), message))
+    elif not data.classes and findings.recommended and _has_huge_misses(findings):
+        message = (
+            "A few rows are predicted so badly that they widen the margins of R² and RMSE. Average "
+            "error (MAE) is steadier; or check those rows, or predict the logarithm."
+        )
+        notices.append(Notice("huge_misses", (data.target,), message))
     for entry in findings.entries:
         if isinstance(entry, Refusal):
             notices.append(Notice("refused", (), f"{entry.name} took no part. {entry.reason}"))
@@ -40,3 +49,11 @@ def remarks(data: Dataset, findings: Findings) -> list[Notice]:
         )
         notices.append(Notice("own_list", (), message))
     return notices
+
+
+def _has_huge_misses(findings: Findings) -> bool:
+    """Whether the worst hundredth of the rows has a third of the squared error."""
+    y = findings.held.y
+    squares = np.sort((y - findings.predictions.honest) ** 2)
+    worst = squares[len(y) - len(y) // 100 :].sum()
+    return bool(worst > squares.sum() / 3 and worst > FELT * len(y) * y.var())

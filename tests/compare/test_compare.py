@@ -283,6 +283,14 @@ def test_many_classes_are_judged_without_boosting(monkeypatch):
     assert fs.compare(data, [fs.Correlation()]).recommended == ["0"]
 
 
+def test_a_few_huge_misses_are_pointed_out():
+    x = np.random.default_rng(0).standard_normal((300, 2))
+    frame = pd.DataFrame(x[:, :1]).assign(y=x[:, 0] + x[:, 1] / 3)
+    assert not fs.compare(dataset(frame), QUICK).notices
+    frame.loc[x[:, 0].argmax(), "y"] = -3
+    assert [notice.kind for notice in fs.compare(dataset(frame), QUICK).notices] == ["huge_misses"]
+
+
 def test_an_extreme_target_is_pointed_out():
     x = np.random.default_rng(0).standard_normal((100, 3))
     y = np.append(3 * x[1:, 0] + x[1:, 2], 500)
