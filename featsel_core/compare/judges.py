@@ -43,11 +43,14 @@ class Judge:
 
     def predict(self, train: Dataset, x: Floats) -> Floats:
         """What the model fitted to `train` predicts for `x`; with no column, a plain guess."""
-        return _bounded(self.fit(train).predict(x), train) if train.names else guess(train, len(x))
+        if not train.names:
+            return guess(train, len(x))
+        return _bounded(self.fit(train).predict(_reined_in(x, train)), train)
 
     def stages(self, train: Dataset, x: Floats, rounds: Sequence[int]) -> list[Floats]:
         """What boosted trees predict after each of these numbers of rounds, from one fit."""
-        return [_bounded(predicted, train) for predicted in self._boost(train).stages(x, rounds)]
+        stages = self._boost(train).stages(_reined_in(x, train), rounds)
+        return [_bounded(predicted, train) for predicted in stages]
 
     def _boost(self, data: Dataset) -> Corrected:
         return fit_corrections(data, fit_linear(data), self.depth, self.rounds)
@@ -59,6 +62,15 @@ LINEAR, FOREST = Judge("linear"), Judge("forest")
 def suits_boosting(data: Dataset) -> bool:
     """It grows a tree for each class in every round, which is too slow for very many."""
     return len(data.classes) <= MOST_CLASSES
+
+
+def _reined_in(x: Floats, train: Dataset) -> Floats:
+    """No line was learnt for a number far beyond those seen; but over time, trends go on."""
+    if train.plan.kind == "time":
+        return x
+    low, high = np.fmin.reduce(train.x, axis=0), np.fmax.reduce(train.x, axis=0)
+    reach = np.where(train.level_counts, np.inf, (high - low) / 10)
+    return np.clip(x, low - reach, high + reach)
 
 
 def _bounded(predicted: Floats, train: Dataset) -> Floats:

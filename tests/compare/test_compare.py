@@ -283,6 +283,14 @@ def test_many_classes_are_judged_without_boosting(monkeypatch):
     assert fs.compare(data, [fs.Correlation()]).recommended == ["0"]
 
 
+def test_a_line_is_not_followed_far_beyond_the_values_seen_except_over_time():
+    frame = pd.DataFrame({"x": np.linspace(0, 1, 60), "when": range(60)})
+    frame["y"], far = 10 * frame["x"], np.array([[1.05], [1.4]])
+    shuffled, timed = dataset(frame, exclude=["when"]), dataset(frame, time="when")
+    assert judges.LINEAR.predict(shuffled, far) == pytest.approx([10.5, 11], abs=0.01)
+    assert judges.LINEAR.predict(timed, far) == pytest.approx([10.5, 14], abs=0.01)
+
+
 def test_a_few_huge_misses_are_pointed_out():
     x = np.random.default_rng(0).standard_normal((300, 2))
     frame = pd.DataFrame(x[:, :1]).assign(y=x[:, 0] + x[:, 1] / 3)
