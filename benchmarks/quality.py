@@ -1,6 +1,6 @@
-"""How good Compare's answers are: `python -m benchmarks.quality [SECTION...] [--seeds 1000 1010]`.
+"""How good Compare's answers are: `python -m benchmarks.quality [SECTION...] [--seeds 2000 2010]`.
 
-Seeds under 100 are for development, so report only those from 1000 up.
+Seeds under 2000 are for development, so report only those from there up.
 """
 
 import argparse
@@ -13,7 +13,7 @@ import featsel_core as fs
 from benchmarks import planted, problems
 from featsel_core.compare.holdout import score_on
 
-FIRST_SEED = 1000
+FIRST_SEED = 2000
 FRESH_ROWS = 10_000
 REAL_FILES = Path(__file__).parents[2] / "shared" / "data"
 # File, target (or its position) and what a user would answer to the audit's questions.
