@@ -58,10 +58,10 @@ def test_encodings_are_recognised(encoding, words):
     assert any("a guess" in notice.message for notice in table.notices) == ("utf" not in encoding)
 
 
-def test_letters_that_show_late_are_read_as_utf8_or_reported():
-    text = "city,n\n" + "Rome,1\n" * 30_000 + "Montréal,2\n"
-    assert fs.read_table(text.encode()).frame["city"].iloc[-1] == "Montréal"
-    assert "line 30,002" in said(fs.read_table(text.encode("cp1252")), "encoding")
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_accents_however_late_they_show(encoding):
+    text = "city,n\n" + "Rome,1\n" * 200_000 + "Montréal,2\n"
+    assert fs.read_table(text.encode(encoding)).frame["city"].iloc[-1] == "Montréal"
 
 
 def test_a_wrong_encoding_is_reported_by_line():

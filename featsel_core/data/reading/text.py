@@ -48,7 +48,10 @@ def _not_a_table(kind: str) -> DataError:
 
 
 def _detected(content: bytes) -> tuple[str, list[Notice]]:
-    found = chardet.detect(content, include_encodings=_CANDIDATES, compat_names=False)
+    seen = MEGABYTE if content.isascii() else len(content)  # the first accent may come late
+    found = chardet.detect(
+        content, max_bytes=seen, include_encodings=_CANDIDATES, compat_names=False
+    )
     if (encoding := found["encoding"]) is None:
         kinds = (_KINDS.get(word) for word in (found["mime_type"] or "").split("/"))
         raise _not_a_table(next(filter(None, kinds), "a kind of file that cannot be read here"))
