@@ -21,6 +21,7 @@ from featsel_core.messages import Notice
 # Streamlit fades what is stale if a run is slow, but its way has the page painted afresh at every
 # click. The same fade through --fade costs nothing until it starts. A bare < in the rules would
 # get them all discarded, hence \3c.
+# A chart loses its white paper, and text in Plotly's own grey takes the page's colour.
 # On a phone the columns stack, and the last rule lifts the answer above the controls.
 STYLE = """<style>
 [class*="st-key-answer"], [class*="st-key-problem"] { padding: .7rem 1rem; border-radius: .5rem }
@@ -32,6 +33,10 @@ STYLE = """<style>
 }
 [class*="st-key-aside"] .stText span { font-size: .9rem }
 [class*="st-key-aside"] { opacity: .8 }
+.stPlotlyChart .main-svg { background: none !important }
+.stPlotlyChart text[style*="rgb(68, 68, 68)"] {
+  fill: currentColor !important; fill-opacity: .8 !important
+}
 @property --fade { syntax: "\\3c number>"; inherits: false; initial-value: 1 }
 .stElementContainer[data-stale="true"] {
   --fade: .33; opacity: var(--fade); transition: --fade 1s ease-in .5s
@@ -126,7 +131,10 @@ def notices(items: Iterable[Notice], fold: bool = True) -> None:
 
 def chart(figure: Any, alt: str | None = None) -> None:
     config = {"modeBarButtonsToRemove": ["zoomIn2d", "zoomOut2d", "autoScale2d"]}
-    st.plotly_chart(figure, key=_key("chart"), config=config, alt=alt)
+    # Streamlit hands Plotly each chart twice. Plotly draws it again if it has a template, which
+    # Streamlit's theme is, or NumPy arrays, or no revision. STYLE fits it to the page instead.
+    figure.layout.template, figure.layout.datarevision = None, 1
+    st.plotly_chart(figure, theme=None, key=_key("chart"), config=config, alt=alt)
     so_far().charts.append(figure)
     titles = f"{figure.layout.xaxis.title.text} {figure.layout.yaxis.title.text}"
     _noted(titles.replace("<br>", " "))

@@ -14,6 +14,7 @@ from featsel_core.arrays import Floats, Ints, Mask
 KEPT = "#2f7ed8"
 DROPPED = "rgba(132, 142, 155, 0.62)"  # see-through, so it is fainter than KEPT on any page
 EMPTY = "rgba(132, 142, 155, 0.16)"
+CLEAR = "rgba(0, 0, 0, 0)"
 ACCENT = "#e08a00"  # a cut, a choice, or a second thing to compare with
 GUIDE = "#808893"  # reference lines
 BAND = "rgba(47, 126, 216, 0.18)"
@@ -27,17 +28,21 @@ MOST_POINTS = 3000
 LONGEST_NAME = 28
 SHORT_TITLE = 36
 TALL = 450  # pixels; the foot of a taller chart is off the screen
+_FONT = {"family": "Source Sans, sans-serif"}
 _WIDTHS = dict.fromkeys("fijlrtI .,:()-", 3.8) | dict.fromkeys("mwMW…", 10.0)  # in pixels
 
 
 def figure(traces: Sequence[Any] = (), *, x: str, y: str, **layout: Any) -> go.Figure:
     """A figure with titled axes. `x` and `y` are plain text; `layout` goes to Plotly as it is."""
     defaults: dict[str, Any] = {
-        "template": {},  # Plotly's own is slow to copy, and the page's theme replaces it
+        "template": {},  # Plotly's own is slow to copy
         "height": 320,  # what is left of a 720-pixel screen under an answer and its tabs
         "dragmode": False,  # so that a swipe over a chart scrolls the page
         "colorway": SERIES,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "font": _FONT,
+        "hoverlabel": {"bgcolor": "#31333f", "bordercolor": "white", "font": _FONT},
+        "modebar": {"bgcolor": CLEAR, "color": GUIDE, "activecolor": KEPT},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "bgcolor": CLEAR},
     }
     if layout.get("height", 0) > TALL and "side" not in layout.get("xaxis", {}):
         layout["xaxis"] = layout.get("xaxis", {}) | {"side": "top"}
@@ -47,7 +52,8 @@ def figure(traces: Sequence[Any] = (), *, x: str, y: str, **layout: Any) -> go.F
     lines = textwrap.wrap(x, SHORT_TITLE) if "ticktext" in layout.get("yaxis", {}) else [x]
     for name, title, gap in (("xaxis", "<br>".join(map(text, lines)), 10), ("yaxis", text(y), 22)):
         axis = {"title": {"text": title, "standoff": gap}, "automargin": True, "zeroline": False}
-        layout[name] = axis | layout.get(name, {})
+        grid = {"showgrid": name == "yaxis", "gridcolor": EMPTY, "zerolinecolor": EMPTY}
+        layout[name] = axis | grid | layout.get(name, {})
     layout["margin"] = _margins(layout, len(lines)) | layout.get("margin", {})
     return go.Figure(list(traces), defaults | layout)
 
@@ -58,7 +64,7 @@ def _margins(layout: dict[str, Any], title_lines: int) -> dict[str, int]:
     widest = max((sum(_WIDTHS.get(c, 6.4) for c in unescape(name)) for name in labels), default=0)
     across = 38 + 18 * title_lines
     top, bottom = (across + 30, 10) if layout["xaxis"].get("side") == "top" else (40, across)
-    return {"l": 56 + round(widest), "r": 10, "t": top, "b": bottom}
+    return {"l": 56 + round(widest), "r": 10, "t": top, "b": bottom, "pad": 8}
 
 
 def top_of(count: int, total: int, what: str = "column") -> str:
@@ -124,7 +130,7 @@ def name_axis(names: Iterable[object], **axis: Any) -> dict[str, Any]:
     labels = [label(name) for name in names]
     ticks = {"tickvals": list(range(len(labels))), "ticktext": labels, "ticklabelstandoff": 4}
     # Or Plotly would have the page laid out again for each name, to see whether to hide it.
-    return {**ticks, "ticklabeloverflow": "allow", "showgrid": False, **axis}
+    return {**ticks, "ticklabeloverflow": "allow", "ticks": "", "showgrid": False, **axis}
 
 
 def cell_texts(texts: ArrayLike) -> go.Scatter:
