@@ -10,11 +10,12 @@ import numpy as np
 
 from featsel_core.arrays import Floats, ladder
 from featsel_core.compare.bench import Bench
-from featsel_core.compare.evidence import FALSE_DISCOVERIES, Evidence
+from featsel_core.compare.evidence import Evidence
 from featsel_core.compare.judges import LINEAR, Judge
 from featsel_core.registry import Correlation, Stepwise
 
 MOST_FOR_TREES = 120  # columns
+STEADY_SIZE = 15  # fewer columns would not average out their luck
 # How far a broad model must be ahead, in log likelihood and standard errors, for more to join.
 SHORTFALL = (3.0, 0.5)
 ANY_SIGNAL = (3.0, 1.0)  # ahead of guessing
@@ -25,7 +26,7 @@ NEGLIGIBLE = (
 
 
 def steadied(evidence: Evidence, kept: list[str], room: int) -> list[str]:
-    """With the columns that clearly go with the target, if a search of a wide table is mostly luck.
+    """With the columns that go most with the target, if a search of a wide table is mostly luck.
 
     Among thousands of columns a few fit any rows. Only redoing a search in each fold shows it.
     """
@@ -33,13 +34,14 @@ def steadied(evidence: Evidence, kept: list[str], room: int) -> list[str]:
     if len(bench.data.names) <= len(bench.data.y):
         return kept
     broad = _broad_losses(bench, LINEAR)
+    if not evidence.is_better(broad, bench.losses(LINEAR, []), *ANY_SIGNAL):
+        return kept
     searched = bench.redone(LINEAR, Stepwise(criterion="ebic"))
     if not evidence.is_better(broad, searched, *OVER_A_SEARCH):
         return kept
     related = Correlation(kind="spearman").run(bench.data)
-    if related.ranking.log_p is not None:
-        related = related.keep(fdr=FALSE_DISCOVERIES)
-    return list(dict.fromkeys(kept + related.selected[:room]))
+    size = min(max(len(related.selected), STEADY_SIZE), room)
+    return list(dict.fromkeys(kept + related.keep(top=size).selected))
 
 
 def not_below_all(evidence: Evidence, kept: list[str], others: list[str]) -> list[str]:

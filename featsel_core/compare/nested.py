@@ -21,7 +21,6 @@ from featsel_core.compare.recommend import Advice, recommend
 from featsel_core.compare.verdicts import verdicts
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError
-from featsel_core.models.scoring import row_losses
 from featsel_core.selection import Selection
 
 LONGEST_CURVE = 64
@@ -141,4 +140,6 @@ class Rounds:
         return total.sort_values(ascending=False, kind="stable")
 
     def _loss(self, predicted: Floats) -> float:
-        return float(row_losses(self.bench.held.y, predicted).sum())
+        """Squared error, for probabilities too: log loss would fail advice for being too sure."""
+        y, classes = self.bench.held.y, len(self.data.classes)
+        return float(np.sum((predicted - (np.eye(classes)[y] if classes else y)) ** 2))
