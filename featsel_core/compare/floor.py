@@ -19,7 +19,7 @@ STEADY_SIZE = 15  # fewer columns would not average out their luck
 # How far a broad model must be ahead, in log likelihood and standard errors, for more to join.
 SHORTFALL = (3.0, 0.5)
 ANY_SIGNAL = (3.0, 1.0)  # ahead of guessing
-OVER_A_SEARCH = (1.0, 0.5)  # ahead of a search that was redone in each fold
+OVER_A_SEARCH = (1.0, 0.5)  # ahead of both guessing and a search redone in each fold
 NEGLIGIBLE = (
     0.25  # of the score's own standard error: a long table shows gaps that no one would feel
 )
@@ -34,10 +34,8 @@ def steadied(evidence: Evidence, kept: list[str], room: int) -> list[str]:
     if len(bench.data.names) <= len(bench.data.y):
         return kept
     broad = _broad_losses(bench, LINEAR)
-    if not evidence.is_better(broad, bench.losses(LINEAR, []), *ANY_SIGNAL):
-        return kept
-    searched = bench.redone(LINEAR, Stepwise(criterion="ebic"))
-    if not evidence.is_better(broad, searched, *OVER_A_SEARCH):
+    guessed, searched = bench.losses(LINEAR, []), bench.redone(LINEAR, Stepwise(criterion="ebic"))
+    if not all(evidence.is_better(broad, other, *OVER_A_SEARCH) for other in (guessed, searched)):
         return kept
     related = Correlation(kind="spearman").run(bench.data)
     size = min(max(len(related.selected), STEADY_SIZE), room)

@@ -21,6 +21,7 @@ from featsel_core.compare.recommend import Advice, recommend
 from featsel_core.compare.verdicts import verdicts
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError
+from featsel_core.models.scoring import row_losses
 from featsel_core.selection import Selection
 
 LONGEST_CURVE = 64
@@ -86,7 +87,7 @@ class Rounds:
         guessing = Predictions(held.guessed, held.guessed)
         kept, predictions = final.columns, scored([one.columns for one in advice])
         # Advice that loses to guessing when it is put to the test was luck.
-        if not kept or self._loss(predictions.honest) >= self._loss(held.guessed):
+        if not kept or not self._beats_guessing(predictions.honest):
             kept, predictions = [], guessing
         longest = min(len(final.order), LONGEST_CURVE)
         sizes = sorted({len(kept) or 1, min(LEADING, longest), *ladder(longest, 1.6)})
@@ -139,7 +140,8 @@ class Rounds:
         total = pd.DataFrame(work.parallel(rises, self._rounds if kept else [0])).sum()
         return total.sort_values(ascending=False, kind="stable")
 
-    def _loss(self, predicted: Floats) -> float:
-        """Squared error, for probabilities too: log loss would fail advice for being too sure."""
-        y, classes = self.bench.held.y, len(self.data.classes)
-        return float(np.sum((predicted - (np.eye(classes)[y] if classes else y)) ** 2))
+    def _beats_guessing(self, predicted: Floats) -> bool:
+        """Taken halfway back to the guess, since on few rows good advice can be too sure."""
+        held = self.bench.held
+        tempered = row_losses(held.y, (predicted + held.guessed) / 2)
+        return bool(tempered.sum() < row_losses(held.y, held.guessed).sum())
