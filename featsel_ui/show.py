@@ -18,9 +18,6 @@ from featsel_core.messages import Notice
 # Streamlit's alerts and headings read Markdown, so a column's name could be a link or an image.
 # Plain text is safe but has one look; these rules give an answer and a problem their own.
 # No rule may end in *: the browser would then restyle the whole page whenever a class changes.
-# Streamlit fades what is stale if a run is slow, but its way has the page painted afresh at every
-# click. The same fade through --fade costs nothing until it starts. A bare < in the rules would
-# get them all discarded, hence \3c.
 # A chart loses its white paper, and text in Plotly's own grey takes the page's colour.
 # On a phone the columns stack, and the last rule lifts the answer above the controls.
 STYLE = """<style>
@@ -36,13 +33,6 @@ STYLE = """<style>
 .stPlotlyChart .main-svg { background: none !important }
 .stPlotlyChart text[style*="rgb(68, 68, 68)"] {
   fill: currentColor !important; fill-opacity: .8 !important
-}
-@property --fade { syntax: "\\3c number>"; inherits: false; initial-value: 1 }
-.stElementContainer[data-stale="true"] {
-  --fade: .33; opacity: var(--fade); transition: --fade 1s ease-in .5s
-}
-.stExpander summary, .stExpander summary > span, .stTabs [role^="tab"] {
-  opacity: 1; transition: none
 }
 @media (max-width: 640px) {
   .stHorizontalBlock:has(.st-key-answer-1) {

@@ -15,7 +15,6 @@ def test_only_a_change_of_page_scrolls_to_the_top(app):
 def test_the_style_sheet_reaches_the_page(app):
     answer = app.open("embedded").page.locator("[class*=st-key-answer]").first
     expect(answer).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
-    expect(answer).to_have_css("--fade", "1")
 
 
 def test_a_chart_is_drawn_once_and_still_follows_the_window(app):

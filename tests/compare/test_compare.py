@@ -165,6 +165,15 @@ def test_a_signal_that_many_columns_share_is_not_left_to_a_lucky_few():
     assert ours > theirs + 0.05
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_few_dozen_tissue_samples_still_get_useful_advice(seed):
+    frame = fs.read_table(real_file("colon_62x2000.csv")).frame.sample(46, random_state=seed)
+    data = fs.Dataset(frame, frame.columns[-1], independent=True, warn=False)
+    answer = fs.compare(data, [fs.Stepwise(criterion="ebic")], metric="auc")
+    assert len(answer.recommended) >= 15
+    assert answer.score > 0.7
+
+
 def test_a_model_that_falls_behind_is_dropped_and_one_that_leads_is_not(monkeypatch):
     x = np.random.default_rng(0).standard_normal((1000, 4))
     forests, fit = [], judges.fit_forest
