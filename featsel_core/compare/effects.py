@@ -119,7 +119,7 @@ def _contrast(table: pd.DataFrame, column: str, ordered: bool, is_share: bool) -
         first, last = steps[0], steps[-1]
         return (
             f"{'rises' if values[first] < values[last] else 'falls'} as {column} goes up: "
-            f"{written[first]} where it is {first}, against {written[last]} where it is {last}"
+            f"{written[first]} at {first}, against {written[last]} at {last}"
         )
     named = str if ordered else "“{}”".format
     most, least = ("missing" if group == MISSING else named(group) for group in (high, low))

@@ -26,8 +26,7 @@ def test_a_number_gives_a_direction_in_its_own_units():
     years = np.arange(1900.0, 2000.0).repeat(2)
     found = effect(years, 50_000 - 100 * (years - 1900) + np.tile([-7, 7], 100))
     assert found.sentence == (
-        "The average y falls as x goes up: 49,050 where it is 1900–1919, "
-        "against 41,050 where it is 1980–1999."
+        "The average y falls as x goes up: 49,050 at 1900–1919, against 41,050 at 1980–1999."
     )
 
 
