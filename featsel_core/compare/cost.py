@@ -4,8 +4,10 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 
+import numpy as np
+
 from featsel_core.compare import MOST_ROWS
-from featsel_core.compare.narrowing import room, sieves, some_rows
+from featsel_core.compare.narrowing import room, sample_size, sieves
 from featsel_core.compare.panel import Member, Wanted, panel_of
 from featsel_core.data.dataset import Dataset
 from featsel_core.data.design import term_count
@@ -16,7 +18,9 @@ def seconds(
     data: Dataset, methods: Sequence[Wanted] | None = None, rows: int | None = MOST_ROWS
 ) -> float:
     """A rough estimate for `compare` with these arguments."""
-    data = some_rows(data, rows)[0]
+    size = sample_size(data, rows)
+    if size < len(data.y):  # any rows will do, and a page asks at every click
+        data = data.take(np.arange(size) * len(data.y) // size)
     return sum(_by_stage(data, panel_of(data, methods)))
 
 

@@ -18,12 +18,16 @@ FEWEST_COLUMNS, MOST_COLUMNS = 60, 1000
 
 def some_rows(data: Dataset, most: int | None) -> tuple[Dataset, list[Notice]]:
     """All the rows or, past `most`, a sample that is large enough for the rarest class."""
+    remedy = "All rows (rows=None) may show weaker effects and score a little higher."
+    return sampled(data, sample_size(data, most), remedy)
+
+
+def sample_size(data: Dataset, most: int | None) -> int:
     if most is None:
-        return data, []
+        return len(data.y)
     if not isinstance(most, Integral) or most < FEWEST_ROWS:
         raise DataError(f"rows must be a whole number from {FEWEST_ROWS}, or None, not {most!r}.")
-    remedy = "All rows (rows=None) may show weaker effects and score a little higher."
-    return sampled(data, grown_for_rare_classes(data, most), remedy)
+    return grown_for_rare_classes(data, most)
 
 
 def room(data: Dataset) -> int:

@@ -8,10 +8,10 @@ from streamlit.delta_generator import DeltaGenerator
 from featsel_core.compare import MOST_ROWS, compare, cost
 from featsel_core.compare.answer import Comparison
 from featsel_core.compare.metrics import METRICS, choose_metric, metrics_for
+from featsel_core.compare.narrowing import sample_size
 from featsel_core.compare.panel import Wanted, default_methods, panel_of, reason_for_default
 from featsel_core.compare.scorer import focus_position
 from featsel_core.data.dataset import Dataset
-from featsel_core.data.sampling import grown_for_rare_classes
 from featsel_core.registry import METHODS
 from featsel_core.selection import Selection
 from featsel_ui import controls, jobs, last_selection, show
@@ -84,7 +84,7 @@ def _add(selection: Selection) -> str:
 
 
 def _rows(data: Dataset) -> int | None:
-    rows, sample = len(data.y), grown_for_rare_classes(data, MOST_ROWS)
+    rows, sample = len(data.y), sample_size(data, MOST_ROWS)
     label = f"Use all {rows:,} rows, and not a sample of {sample:,}"
     return None if sample < rows and controls.toggle(label, "all_rows") else MOST_ROWS
 
