@@ -47,7 +47,7 @@ WIDEST_NAMES = 320  # pixels, for a table's column of them
 
 
 @dataclass
-class Shown:
+class Drawn:
     """What a run has drawn so far."""
 
     parts: Counter[str] = field(default_factory=Counter)  # how many of each kind
@@ -57,17 +57,17 @@ class Shown:
 
 def begin() -> None:
     """Once a run, before anything is shown."""
-    resume(Shown())
+    resume(Drawn())
     st.html(STYLE)
 
 
-def so_far() -> Shown:
+def so_far() -> Drawn:
     return st.session_state["shown"]
 
 
-def resume(shown: Shown) -> None:
+def resume(shown: Drawn) -> None:
     """Carry on from `shown`, which stays as it is."""
-    st.session_state["shown"] = Shown(shown.parts.copy(), [*shown.charts], [*shown.words])
+    st.session_state["shown"] = Drawn(shown.parts.copy(), [*shown.charts], [*shown.words])
 
 
 def page_columns() -> list[DeltaGenerator]:

@@ -17,17 +17,17 @@ from featsel_core import work
 from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.data.dataset import Dataset
 from featsel_core.kernel import inlined, kernel
-from featsel_core.models.scoring import LEAST_PROBABILITY, Predictor
+from featsel_core.models.scoring import LEAST_PROBABILITY, Predictor, output_count
 from featsel_core.models.trees.bins import GAP
 from featsel_core.models.trees.coded import Coded
+from featsel_core.models.trees.nodes import Unsigned
+from featsel_core.models.trees.splitting import TIE
 
 Cells: TypeAlias = NDArray[np.uint8]  # codes, rows by features
-Rows: TypeAlias = NDArray[np.uint32]  # unsigned, which spares a check for negative positions
 Sums: TypeAlias = NDArray[np.complex128]  # of residuals, with curvatures as the imaginary part
 
 BINS = 32  # so that a set of codes fits in one integer; a category's rarer levels share the last
 LEARNING_RATE = 0.2
-TIE = 1e-9  # gains closer than this share differ only by rounding
 CELLS_AT_ONCE = 50_000_000  # read between two reports of progress
 
 
@@ -65,7 +65,7 @@ class Corrected:
 def fit_corrections(data: Dataset, start: Predictor, depth: int, rounds: int) -> Corrected:
     coded = Coded.of(data, BINS)
     cells, margins = _cells(coded.codes), _margins(start, coded, data.x)
-    shape = (rounds, coded.classes if coded.classes > 2 else 1, 2**depth)
+    shape = (rounds, output_count(data), 2**depth)
     trees = Trees(np.zeros(shape, np.int64), np.zeros(shape, np.int64), np.zeros(shape))
     step = 1 + CELLS_AT_ONCE // (cells.size * depth * len(margins))
     for done in range(0, rounds, step):
@@ -141,7 +141,7 @@ def _fill_pulls(y: Floats, margins: Floats, pulls: Sums) -> None:
 
 
 @inlined
-def _tally(cells: Cells, rows: Rows, pull: Sums, sums: Sums) -> None:
+def _tally(cells: Cells, rows: Unsigned, pull: Sums, sums: Sums) -> None:
     sums[:] = 0
     for row in rows:
         amount = pull[row]
@@ -175,7 +175,7 @@ def _best_split(sums: Sums, categorical: Mask) -> tuple[int, int]:
 
 
 @inlined
-def _partition(rows: Rows, cells: Cells, j: int, right: int, spare: Rows) -> int:
+def _partition(rows: Unsigned, cells: Cells, j: int, right: int, spare: Unsigned) -> int:
     """Put first the rows that go left, and count them."""
     going = waiting = np.uint64(0)
     for row in rows:

@@ -20,9 +20,7 @@ STEADY_SIZE = 15  # fewer columns would not average out their luck
 SHORTFALL = (3.0, 0.5)
 ANY_SIGNAL = (3.0, 1.0)  # ahead of guessing
 OVER_A_SEARCH = (1.0, 0.5)  # ahead of both guessing and a search redone in each fold
-NEGLIGIBLE = (
-    0.25  # of the score's own standard error: a long table shows gaps that no one would feel
-)
+NEGLIGIBLE = 0.25  # of the score's own error: a long table shows gaps that no one would feel
 
 
 def steadied(evidence: Evidence, kept: list[str], room: int) -> list[str]:

@@ -92,10 +92,8 @@ def _rows_met_before(data: Dataset, frame: pd.DataFrame, held: HeldOut) -> int:
     """How many of the rows repeat one of `data`, or 0 if its own rows repeat about as often."""
     rows, x = len(data.y), np.vstack([data.x, encode(frame, data.schema)])
     original = repeats(x, np.append(data.y, held.y)).original
-    usual, known = (
-        np.mean(np.bincount(original[:rows])[original[:rows]] > 1),
-        original[rows:] < rows,
-    )
+    own, known = original[:rows], original[rows:] < rows
+    usual = np.mean(np.bincount(own)[own] > 1)
     luck = 3 * np.sqrt(usual * (1 - usual) / len(known))
     return int(known.sum()) if known.mean() > usual + max(luck, FEW_KNOWN) else 0
 

@@ -13,7 +13,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from featsel_core import work
-from featsel_core.arrays import ladder
+from featsel_core.arrays import Ints, average_ranks, ladder
 from featsel_core.compare.bench import Bench
 from featsel_core.compare.evidence import Evidence
 from featsel_core.compare.floor import not_below_all, steadied
@@ -64,7 +64,7 @@ def recommend(bench: Bench, selections: Sequence[Selection]) -> Advice:
 def consensus(selections: Sequence[Selection]) -> pd.Series:
     """Each column's rank by how many methods keep it, and then by its mean rank; in that order."""
     names = selections[0].names
-    votes = np.sum([chosen.kept for chosen in selections], axis=0)
+    votes = _votes(selections)
     ranks = np.sum([np.where(np.isnan(s.score), len(names), s.rank) for s in selections], axis=0)
     return pd.Series(np.arange(1, len(names) + 1), [names[j] for j in np.lexsort((ranks, -votes))])
 
@@ -82,7 +82,7 @@ def _tamed(bench: Bench) -> Bench:
     if not has_tails(bench.data, HEAVY_TAILS):
         return bench
     y = bench.data.y
-    return Bench(bench.data.changed(y=ndtri(pd.Series(y).rank().to_numpy() / (len(y) + 1))))
+    return Bench(bench.data.changed(y=ndtri(average_ranks(y) / (len(y) + 1))))
 
 
 def _pooled(selections: Sequence[Selection]) -> list[str]:
@@ -91,9 +91,13 @@ def _pooled(selections: Sequence[Selection]) -> list[str]:
     return list(dict.fromkeys(name for _, name in sorted(turns)))
 
 
+def _votes(selections: Sequence[Selection]) -> Ints:
+    return np.sum([chosen.kept for chosen in selections], axis=0)
+
+
 def _seconded(selections: Sequence[Selection]) -> set[str]:
     """The columns that about a quarter of the methods keep. Noise seldom gets that far."""
-    votes = np.sum([chosen.kept for chosen in selections], axis=0)
+    votes = _votes(selections)
     return set(compress(selections[0].names, votes >= round(len(selections) / 4)))
 
 
