@@ -10,14 +10,15 @@ from tests.browser.driver import App, chromium, server
 MINIMAL = (sys.executable, "-m", "streamlit", "run", "benchmarks/minimal_app.py")
 STARTS, REPEATS = 3, 12
 
-# From the key or click to the frame in which the chart has changed and the script has ended.
+# From the key or click to the frame in which the new chart shows and the script has ended.
 TIMER = """() => {
+    const SEEN = {visibilityProperty: true};
     const chart = () => document.querySelector('.js-plotly-plot .cartesianlayer');
     const [old, drawn] = [chart(), chart().innerHTML];
     window.took = new Promise(resolve => {
         const start = () => {
             const began = performance.now();
-            const look = () => chart()?.querySelector('.point')
+            const look = () => chart()?.querySelector('.point')?.checkVisibility(SEEN)
                 && (chart() !== old || chart().innerHTML !== drawn)
                 && document.querySelector('[data-test-script-state=notRunning]')
                 ? resolve((performance.now() - began) / 1000) : requestAnimationFrame(look);

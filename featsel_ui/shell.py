@@ -8,7 +8,7 @@ import streamlit as st
 
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, counted
-from featsel_ui import SITE, session, settings, share, show, visit, warm_up
+from featsel_ui import SITE, delivery, session, settings, share, show, visit, warm_up
 
 ICON = Path(__file__).with_name("icon.svg")
 PAGES = {
@@ -37,6 +37,7 @@ def run() -> None:
     st.set_page_config(page_title=f"{page.title} · Feature Selection Lab")
     st.logo(ICON)
     visit.begin()
+    delivery.begin()
     show.begin()
     if wanted := share.page_of_loaded_settings(PAGES):
         st.switch_page(f"pages/{wanted}.py")

@@ -18,7 +18,8 @@ from featsel_core.messages import Notice
 # Streamlit's alerts and headings read Markdown, so a column's name could be a link or an image.
 # Plain text is safe but has one look; these rules give an answer and a problem their own.
 # No rule may end in *: the browser would then restyle the whole page whenever a class changes.
-# A chart loses its white paper, and text in Plotly's own grey takes the page's colour.
+# Streamlit hides a chart's first drawing until it has measured it, and draws it again unless its
+# width is whole. A chart loses its white paper, and text in Plotly's grey takes the page's colour.
 # On a phone the columns stack, and the last rule lifts the answer above the controls.
 STYLE = """<style>
 [class*="st-key-answer"], [class*="st-key-problem"] { padding: .7rem 1rem; border-radius: .5rem }
@@ -30,6 +31,8 @@ STYLE = """<style>
 }
 [class*="st-key-aside"] .stText span { font-size: .9rem }
 [class*="st-key-aside"] { opacity: .8 }
+[class*="st-key-chart"] { width: round(down, 100%, 1px) }
+.js-plotly-plot { visibility: inherit !important }
 .stPlotlyChart .main-svg { background: none !important }
 .stPlotlyChart text[style*="rgb(68, 68, 68)"] {
   fill: currentColor !important; fill-opacity: .8 !important

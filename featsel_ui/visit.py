@@ -1,6 +1,6 @@
 """Keeps what a visitor uploads off the disk, and out of memory once they have gone.
 
-This is the one module that reaches under Streamlit's public interface.
+Like `delivery`, this reaches under Streamlit's public interface.
 """
 
 import asyncio
