@@ -8,20 +8,19 @@ import streamlit as st
 
 from featsel_core.data.dataset import Dataset
 from featsel_core.messages import DataError, counted
-from featsel_ui import SITE, delivery, session, settings, share, show, visit, warm_up
+from featsel_ui import delivery, session, settings, share, show, visit, warm_up
 
 ICON = Path(__file__).with_name("icon.svg")
 PAGES = {
-    "upload": ("Upload", "upload_file"),
-    "compare": ("Compare", "balance"),
-    "filter": ("Filter", "filter_alt"),
-    "wrapper": ("Wrapper", "conversion_path"),
-    "embedded": ("Embedded", "account_tree"),
-    "projection": ("Projection", "scatter_plot"),
-    "regression_lab": ("Regression lab", "science"),
-    "lessons": ("Lessons", "school"),
+    "upload": "Upload",
+    "compare": "Compare",
+    "filter": "Filter",
+    "wrapper": "Wrapper",
+    "embedded": "Embedded",
+    "projection": "Projection",
+    "regression_lab": "Regression lab",
+    "lessons": "Lessons",
 }
-ALIKE = ("filter", "wrapper", "embedded", "projection")  # pages with one layout
 
 _page: ContextVar[str | None] = ContextVar("page", default=None)
 
@@ -29,10 +28,7 @@ _page: ContextVar[str | None] = ContextVar("page", default=None)
 def run() -> None:
     # First, or the navigation would fetch the page's own icon from another host.
     st.set_page_config(page_icon=ICON, layout="wide")
-    pages = [
-        st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:")
-        for name, (title, icon) in PAGES.items()
-    ]
+    pages = [st.Page(f"pages/{name}.py", title=title) for name, title in PAGES.items()]
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Feature Selection Lab")
     st.logo(ICON)
@@ -42,15 +38,9 @@ def run() -> None:
     if wanted := share.page_of_loaded_settings(PAGES):
         st.switch_page(f"pages/{wanted}.py")
     settings.mirror_to_address()
-    top, name = st.empty(), page.url_path or "upload"
-    token = _page.set(name)
+    top, token = st.empty(), _page.set(page.url_path or "upload")
     try:
-        if name in ALIKE:
-            with st.container():
-                _run_as_part_of_the_frame(SITE / f"pages/{name}.py")
-        else:
-            st.empty()  # clears what one of those left here
-            page.run()
+        page.run()
     except DataError as refusal:
         show.problem(str(refusal))
     finally:
@@ -60,11 +50,6 @@ def run() -> None:
             show.problem(complaint)
     settings.mirror_to_address()
     warm_up.start()
-
-
-def _run_as_part_of_the_frame(script: Path) -> None:
-    """The browser discards all that `page.run` drew at a change of page; this it only updates."""
-    exec(compile(script.read_bytes(), script, "exec"), {})
 
 
 def ensure() -> None:
@@ -92,19 +77,11 @@ def redrawn_alone(draw: Callable[[], None]) -> None:
 
 def heading(title: str, purpose: str) -> None:
     """The title row. Both texts are ours, and may be Markdown."""
-    page = _page.get() or "upload"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.title(title, anchor=False, width="content")
             st.caption(purpose, width="content")
-        _start_at_the_top(page)
-        share.menu(page)
-
-
-def _start_at_the_top(page: str) -> None:
-    """A page updated in place would stay scrolled. The script runs only when its text changes."""
-    script = f"<script>document.getElementById('stMain').scrollTo(0, 0) // {page}</script>"
-    st.html(script, width="content", unsafe_allow_javascript=True)
+        share.menu(_page.get() or "upload")
 
 
 def data_in_use() -> Dataset:

@@ -14,6 +14,7 @@ from featsel_core.export import tables
 from featsel_core.glossary import terms_in
 from featsel_core.headings import Headings, heading
 from featsel_core.messages import Notice
+from featsel_ui.bare_figure import BareFigure
 
 # Streamlit's alerts and headings read Markdown, so a column's name could be a link or an image.
 # Plain text is safe but has one look; these rules give an answer and a problem their own.
@@ -25,12 +26,14 @@ STYLE = """<style>
 [class*="st-key-answer"], [class*="st-key-problem"] { padding: .7rem 1rem; border-radius: .5rem }
 [class*="st-key-answer"] { background: #2f7ed81f }
 [class*="st-key-problem"] { background: #e08a0026 }
-[class*="st-key-lead"] .stText span,
+[class*="st-key-entry"] > .stElementContainer:first-child .stText span,
 [class*="st-key-answer"] > .stElementContainer:first-child .stText span {
   font-size: 1.15rem; font-weight: 600
 }
-[class*="st-key-aside"] .stText span { font-size: .9rem }
-[class*="st-key-aside"] { opacity: .8 }
+[class*="st-key-aside"], [class*="st-key-entry"] > .stElementContainer:last-child {
+  opacity: .8;
+  .stText span { font-size: .9rem }
+}
 [class*="st-key-chart"] { width: round(down, 100%, 1px) }
 .js-plotly-plot { visibility: inherit !important }
 .stPlotlyChart .main-svg { background: none !important }
@@ -102,9 +105,11 @@ def problem(message: str) -> None:
     _with_icon(":material/warning:", message, _key("problem"))
 
 
-def lead(text: str) -> None:
-    """A heading in the user's own words."""
-    st.container(key=_key("lead")).text(text)
+def entry(lead: str, text: str, small_print: str) -> None:
+    """An item of a list, under a heading in the user's own words."""
+    with st.container(key=_key("entry"), gap=None):
+        for line in (lead, text, _noted(small_print)):
+            st.text(line)
 
 
 def aside(text: str) -> None:
@@ -124,10 +129,7 @@ def notices(items: Iterable[Notice], fold: bool = True) -> None:
 
 def chart(figure: Any, alt: str | None = None) -> None:
     config = {"modeBarButtonsToRemove": ["zoomIn2d", "zoomOut2d", "autoScale2d"]}
-    # Streamlit hands Plotly each chart twice. Plotly draws it again if it has a template, which
-    # Streamlit's theme is, or NumPy arrays, or no revision. STYLE fits it to the page instead.
-    figure.layout.template, figure.layout.datarevision = None, 1
-    st.plotly_chart(figure, theme=None, key=_key("chart"), config=config, alt=alt)
+    st.plotly_chart(BareFigure(figure), theme=None, key=_key("chart"), config=config, alt=alt)
     so_far().charts.append(figure)
     titles = f"{figure.layout.xaxis.title.text} {figure.layout.yaxis.title.text}"
     _noted(titles.replace("<br>", " "))
@@ -181,11 +183,10 @@ def downloads(
 
 def how_it_works(markdown: str) -> None:
     """The end of a page: the explanation, and the meaning of each term that was shown above."""
-    if (explanation := fold("How it works", "school")).open:
-        explanation.markdown(markdown)
-    meanings = _meanings(" ".join(so_far().words))
-    if meanings and (glossary := fold("What the words mean", "dictionary")).open:
-        glossary.markdown(meanings)
+    if (folded := fold("How it works", "school")).open:
+        folded.markdown(markdown)
+        if meanings := _meanings(" ".join(so_far().words)):
+            folded.markdown(f"#### What the words mean\n\n{meanings}", anchors=False)
 
 
 def fold(title: str, icon: str) -> ExpanderContainer:

@@ -1,19 +1,13 @@
 """What the parts of the Upload page share, some of it with pages that must ask for a file."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
+from typing import Any
 
 import streamlit as st
 
 from featsel_core.data import limits
-from featsel_core.data.dataset import Dataset
 from featsel_core.data.findings import Remedy
 from featsel_ui.visit import release_upload
-
-T = TypeVar("T")
-
-_results: WeakKeyDictionary[Dataset, dict[str, Any]] = WeakKeyDictionary()
 
 
 def file_box(label: str, receive: Callable[[str, bytes], object], **widget: Any) -> None:
@@ -36,11 +30,3 @@ def remedy_buttons(
     with st.container(horizontal=True, gap="xsmall"):
         for place, remedy in enumerate(remedies):
             st.button(remedy.label, f"{key}.{place}", on_click=apply, args=(remedy,), **button)
-
-
-def remembered(key: str, data: Dataset, work: Callable[[], T]) -> T:
-    """What `work` gives, done once and kept for as long as `data` is."""
-    results = _results.setdefault(data, {})
-    if key not in results:
-        results[key] = work()
-    return results[key]

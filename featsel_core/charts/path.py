@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from featsel_core.arrays import Floats, Mask
+from featsel_core.arrays import Floats, Ints, Mask
 from featsel_core.charts import style
 from featsel_core.charts.curve import curve_chart
 from featsel_core.charts.marks import dots
@@ -16,6 +16,7 @@ from featsel_core.selection import Selection
 
 MOST_LINES = 40
 MOST_NAMED = 10
+_HOVER = "%{y:.4g} at %{x:.4g}<extra></extra>"
 _EARLY = 20  # penalties from the start of a path
 
 
@@ -37,28 +38,32 @@ def path_chart(
     Lines that are not `kept` are grey. `chosen` is the setting to mark as in use.
     """
     ranked = np.argsort(-np.abs(values).max(axis=0), kind="stable") if order is None else order
-    lines = []
-    for place, j in enumerate(ranked[:MOST_LINES]):
-        named, dropped = place < MOST_NAMED, kept is not None and not kept[j]
-        line: dict[str, Any] = {"color": style.DROPPED if dropped else style.KEPT, "width": 1}
-        if named and not dropped:
-            again, colour = divmod(place, len(style.SERIES))
-            line = {"color": style.SERIES[colour], "width": 2.5, "dash": "dash" if again else None}
+    drawn = np.asarray(ranked[:MOST_LINES], dtype=np.int64)
+    dropped = np.zeros(len(drawn), dtype=bool) if kept is None else ~kept[drawn]
+    named = (np.arange(len(drawn)) < MOST_NAMED) & ~dropped
+    lines = [
+        _thin_lines(settings, values, names, drawn[own], colour)
+        for own, colour in ((dropped, style.DROPPED), (~dropped & ~named, style.KEPT))
+        if own.any()
+    ]
+    for place in np.flatnonzero(named)[::-1].tolist():
+        j, (again, colour) = drawn[place], divmod(place, len(style.SERIES))
+        look = {"color": style.SERIES[colour], "width": 2.5, "dash": "dash" if again else None}
         lines.append(
             go.Scatter(
                 name=style.label(names[j]),
                 x=settings,
                 y=values[:, j],
                 mode="lines",
-                line=line,
-                showlegend=named and not dropped,
+                line=look,
+                showlegend=True,
                 legendrank=place,
-                hovertemplate=f"{style.text(names[j])}: %{{y:.4g}} at %{{x:.4g}}<extra></extra>",
+                hovertemplate=f"{style.text(names[j])}: {_HOVER}",
             )
         )
-    some = f"{len(lines)} of {len(names):,} drawn" if len(lines) < len(names) else None
+    some = f"{len(drawn)} of {len(names):,} drawn" if len(drawn) < len(names) else None
     return style.figure(
-        lines[::-1],
+        lines,
         x=x,
         y=y,
         xaxis=_log_axis(settings) if log else {},
@@ -97,6 +102,25 @@ def penalty_curve_chart(path: Shrinkage, penalty: float) -> go.Figure:
     at = [path.one_error_penalty], [path.curve.mean[path.curve.within_one_error]]
     figure.add_trace(dots("One standard error from the best", *at, style.ACCENT, 9, "square"))
     return figure.update_xaxes(_log_axis(path.penalties))
+
+
+def _thin_lines(
+    settings: Floats, values: Floats, names: Sequence[str], columns: Ints, colour: str
+) -> go.Scatter:
+    """Many lines as one trace, which a browser draws far sooner. A gap ends each."""
+    y = np.vstack([values[:, columns], np.full(len(columns), np.nan)]).T.ravel()
+    needed = np.ones(len(y), dtype=bool)
+    needed[1:-1] = (y[1:-1] != y[:-2]) | (y[1:-1] != y[2:])  # a level stretch needs only its ends
+    texts = np.array([style.text(names[j]) for j in columns], dtype=object)
+    return go.Scatter(
+        x=np.tile([*settings, settings[-1]], len(columns))[needed],
+        y=y[needed],
+        mode="lines",
+        line={"color": colour, "width": 1},
+        showlegend=False,
+        hovertext=texts.repeat(len(settings) + 1)[needed],
+        hovertemplate=f"%{{hovertext}}: {_HOVER}",
+    )
 
 
 def _log_axis(settings: Floats) -> dict[str, Any]:

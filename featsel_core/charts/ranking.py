@@ -25,8 +25,8 @@ def ranking_chart(result: Selection) -> go.Figure:
     bars = [
         go.Bar(
             name=name,
-            x=scores[rows].tolist(),  # given an array, a page would draw the chart twice
-            y=np.flatnonzero(rows).tolist(),
+            x=scores[rows],
+            y=np.flatnonzero(rows),
             orientation="h",
             marker={"color": colour},
             texttemplate="%{x:,.3~r}",

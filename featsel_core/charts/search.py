@@ -25,9 +25,9 @@ def order_chart(path: SearchPath, kept: Collection[str]) -> go.Figure:
     traces = [
         go.Bar(
             name=title,
-            x=(last - before)[own].tolist(),  # given an array, a page would draw the chart twice
-            base=(before[own] + 0.5).tolist(),
-            y=rows[own].tolist(),
+            x=(last - before)[own],
+            base=before[own] + 0.5,
+            y=rows[own],
             width=0.7,
             orientation="h",
             marker={"color": colour},

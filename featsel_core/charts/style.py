@@ -60,11 +60,11 @@ def figure(traces: Sequence[Any] = (), *, x: str, y: str, **layout: Any) -> go.F
 
 def _margins(layout: dict[str, Any], title_lines: int) -> dict[str, int]:
     """Room for the axes' labels. Plotly would find it, but only by drawing everything twice."""
-    labels = layout["yaxis"].get("ticktext", ["0.00"])
+    labels = layout["yaxis"].get("ticktext", ["−0.00"])
     widest = max((sum(_WIDTHS.get(c, 6.4) for c in unescape(name)) for name in labels), default=0)
     across = 38 + 18 * title_lines
     top, bottom = (across + 30, 10) if layout["xaxis"].get("side") == "top" else (40, across)
-    return {"l": 56 + round(widest), "r": 10, "t": top, "b": bottom, "pad": 8}
+    return {"l": 56 + round(widest), "r": 20, "t": top, "b": bottom, "pad": 8}
 
 
 def top_of(count: int, total: int, what: str = "column") -> str:

@@ -19,7 +19,7 @@ def seconds(
 ) -> float:
     """A rough estimate for `compare` with these arguments."""
     size = sample_size(data, rows)
-    if size < len(data.y):  # any rows will do, and a page asks at every click
+    if size < len(data.y):  # any rows will do
         data = data.take(np.arange(size) * len(data.y) // size)
     return sum(_by_stage(data, panel_of(data, methods)))
 

@@ -16,6 +16,7 @@ from featsel_core.registry import METHODS
 from featsel_core.selection import Selection
 from featsel_ui import controls, jobs, last_selection, show
 from featsel_ui.compare import detail
+from featsel_ui.remembered import remembered
 
 ASK_FIRST_SECONDS = 90
 
@@ -30,7 +31,7 @@ def comparison(data: Dataset, bar: DeltaGenerator) -> Comparison | None:
         show.problem("Choose at least one method under Methods.")
         return None
     key = (tuple(member.call for member in panel_of(data, methods).values()), methods is None, rows)
-    seconds = cost.seconds(data, methods, rows)
+    seconds = remembered(("comparing", key), data, lambda: cost.seconds(data, methods, rows))
     if seconds > ASK_FIRST_SECONDS and not _agreed((key, data.digest), seconds):
         return None
     answer = jobs.result(

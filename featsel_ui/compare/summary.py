@@ -9,6 +9,7 @@ from featsel_core.compare.nested import LEADING
 from featsel_core.export.kept import verdicts
 from featsel_core.headings import VERDICTS
 from featsel_ui import controls, show
+from featsel_ui.remembered import remembered
 
 
 def draw(answer: Comparison) -> None:
@@ -26,13 +27,13 @@ def draw(answer: Comparison) -> None:
 def _leaders(answer: Comparison) -> None:
     st.subheader("What matters most", anchor=False)
     words, picture = st.columns([3, 2], gap="large")
-    for place, name in enumerate(answer.recommended[:LEADING], start=1):
-        with words.container(gap=None):
-            show.lead(f"{place}. {name}")
-            st.text(answer.effects[name].sentence)
-            show.aside(answer.features.at[name, "evidence"])
+    with words:
+        for place, name in enumerate(answer.recommended[:LEADING], start=1):
+            evidence = answer.features.at[name, "evidence"]
+            show.entry(f"{place}. {name}", answer.effects[name].sentence, evidence)
     with picture:
-        show.chart(importance_chart(answer), "How much the model relies on each kept column")
+        chart = remembered("importance", answer, lambda: importance_chart(answer))
+        show.chart(chart, "How much the model relies on each kept column")
         show.aside(f"{captions.IMPORTANCE} {captions.RERUNS}")
 
 
@@ -44,7 +45,8 @@ def _effect(answer: Comparison) -> None:
         st.text(effect.sentence)
         show.aside(captions.EFFECT)
     with picture:
-        show.chart(effect_chart(effect), "The target in each group of the column's values")
+        chart = remembered(("effect", effect.column), answer, lambda: effect_chart(effect))
+        show.chart(chart, "The target in each group of the column's values")
 
 
 def _verdicts(answer: Comparison) -> None:

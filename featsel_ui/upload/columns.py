@@ -10,7 +10,7 @@ from featsel_core.data.dataset import Dataset
 from featsel_core.data.profile import profiles
 from featsel_core.data.roles import KINDS
 from featsel_ui import session, show
-from featsel_ui.widgets import remembered
+from featsel_ui.remembered import remembered
 
 MOST_SHOWN = 200
 _BARS = "#7fb0e8"

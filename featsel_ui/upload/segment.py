@@ -12,7 +12,7 @@ from featsel_core.data.features import MISSING
 from featsel_core.data.series import NUMBER_KINDS, dates_of, label, numbers_of
 from featsel_ui import session
 from featsel_ui.controls import bound
-from featsel_ui.widgets import remembered
+from featsel_ui.remembered import remembered
 
 MOST_VALUES = 500
 _ENDS = {"min": "From", "max": "To"}

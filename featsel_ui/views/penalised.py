@@ -11,6 +11,7 @@ from featsel_core.embedded.penalised import Penalised, at_penalty, written
 from featsel_core.embedded.ridge import Ridge
 from featsel_core.selection import Selection
 from featsel_ui import controls, settings, show
+from featsel_ui.remembered import remembered
 from featsel_ui.views import control, view
 
 PENALTY_HELP = (
@@ -47,7 +48,8 @@ def penalty(result: Selection, data: Dataset) -> Selection:
 
 @view("Coefficient paths", of=Penalised, place=-1)
 def paths(result: Selection, data: Dataset) -> None:
-    show.chart(shrinkage_chart(result, _in_use(result)), alt="Each column's effect at each penalty")
+    chart = remembered("paths", result, lambda: shrinkage_chart(result, _in_use(result)))
+    show.chart(chart, alt="Each column's effect at each penalty")
     words = ["Each line is a column: the further from zero, the more the model relies on it."]
     directions = result.details.directions
     if len(data.classes) == 2 and directions.any():

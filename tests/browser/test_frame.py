@@ -17,18 +17,27 @@ def test_the_style_sheet_reaches_the_page(app):
     expect(answer).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
 
 
-def test_a_chart_is_drawn_once_and_still_follows_the_window(app):
+def test_a_chart_shows_at_once_is_drawn_once_and_still_follows_the_window(app):
     app.open("wrapper").charts()
     app.page.evaluate("""() => {
         const react = Plotly.react;
         window.drawings = new Set();  // Plotly works out `calcdata` anew for each
-        Plotly.react = (chart, ...rest) =>
-            react(chart, ...rest).then(() => drawings.add(chart.calcdata));
+        window.hidden = false;
+        Plotly.react = (chart, ...rest) => react(chart, ...rest).then(() => {
+            drawings.add(chart.calcdata);
+            hidden ||= !chart.checkVisibility({visibilityProperty: true});
+        });
+        const set = Element.prototype.setAttribute;
+        window.layouts = 0;
+        Element.prototype.setAttribute = function (name, value) {
+            layouts += name == 'height' && this.matches('.main-svg:first-child');
+            set.call(this, name, value);
+        };
     }""")
     app.slide("Columns to keep", 1)
     assert app.page.evaluate("drawings.size") == 1
-    app.go("Filter")
-    assert app.page.evaluate("drawings.size") == 2
+    app.go("Filter").go("Embedded").go("Projection")
+    assert app.page.evaluate("[drawings.size, layouts, hidden]") == [4, 4, False]
     app.page.set_viewport_size({"width": 900, "height": 720})
     assert app.settle().page.locator(".main-svg").first.bounding_box()["width"] < 600
 

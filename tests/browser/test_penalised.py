@@ -42,7 +42,7 @@ def test_the_best_threshold_can_be_applied(app):
     assert kept(app.click("Cut there")) == best
     assert "score above" in app.answer
     assert "cross-validation" in app.click("Back to the method's own cut").answer
-    app.page.get_by_text("What the words mean").click()
+    app.page.get_by_text("How it works").click()
     assert "Lambda, the penalty" in app.settle().text
 
 

@@ -1,8 +1,9 @@
+import numpy as np
 import pytest
 
 import featsel_core as fs
 from featsel_core.charts import style
-from featsel_core.charts.path import penalty_curve_chart, shrinkage_chart
+from featsel_core.charts.path import path_chart, penalty_curve_chart, shrinkage_chart
 from featsel_core.charts.projection import loadings_chart, scores_chart, scree_chart
 from featsel_core.charts.threshold_curve import threshold_chart
 from featsel_core.data.samples import SAMPLES
@@ -49,3 +50,16 @@ def test_projections_draw_every_row_and_no_name_as_html(sample):
         assert scree_chart(found, 1).data[-1].y[-1] == pytest.approx(1)
         charts = (scores, loadings_chart(found), shrinkage_chart(fs.Ridge().run(data), 1.0))
         assert not any("<b>" in str(chart.to_dict()) for chart in charts)
+
+
+def test_the_unnamed_paths_share_a_trace_and_keep_their_shapes_and_names():
+    settings = np.array([8.0, 4, 2, 1, 0.5])
+    values = np.array([[1.0, 2, 3, 4, 5], [0, 0, 0, 1, 2], [0, 0, 0, 0, 0]]).T
+    kept = np.array([True, False, False])
+    grey, named = path_chart(settings, values, ["a", "<b>", "c"], 1, y="", kept=kept).data
+    assert (named.name, list(named.y)) == ("a", [1, 2, 3, 4, 5])
+    drawn = zip(grey.hovertext, grey.x, grey.y, strict=True)
+    points = [point for point in drawn if not np.isnan(point[2])]
+    second = [("&lt;b&gt;", x, y) for x, y in ((8, 0), (2, 0), (1, 1), (0.5, 2))]
+    assert points == [*second, ("c", 8, 0), ("c", 0.5, 0)]
+    assert np.isnan(grey.y[len(second)])

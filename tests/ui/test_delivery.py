@@ -1,6 +1,7 @@
 """A quick run reaches the browser in one piece, and nothing is lost or put out of order."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.web.server.starlette.starlette_websocket import StarletteSessionClient
@@ -39,7 +40,8 @@ def on_a_loop(test):
     def run(monkeypatch):
         monkeypatch.setattr(delivery, "LONGEST_WAIT", 60)
         delivery.begin()
-        asyncio.run(test())
+        with ThreadPoolExecutor(1) as pool:  # Playwright may have a loop running in this thread
+            pool.submit(asyncio.run, test()).result()
 
     return run
 
