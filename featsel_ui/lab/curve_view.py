@@ -1,5 +1,7 @@
 """The model's curve through the rows, along one column."""
 
+from functools import partial
+
 import numpy as np
 from streamlit.delta_generator import DeltaGenerator
 
@@ -7,9 +9,9 @@ from featsel_core.charts import style
 from featsel_core.charts.regression.fit import profile_chart
 from featsel_core.regression.neighbourhood import Neighbourhood
 from featsel_core.regression.profile import Profile, local_line, numeric_columns, profile
-from featsel_core.regression.wording import strongest_effect
 from featsel_ui import controls, show
 from featsel_ui.lab.fitted import Fitted
+from featsel_ui.remembered import remembered
 
 
 def curve_view(fitted: Fitted, bar: DeltaGenerator) -> None:
@@ -25,10 +27,11 @@ def curve_view(fitted: Fitted, bar: DeltaGenerator) -> None:
         local = local_line(model, data, seen.column, rows, np.quantile(seen.grid, at / 100))
         sentence = local.sentence
     elif seen.alone and model.straight:
-        sentence = strongest_effect(model)
+        sentence = fitted.strongest_effect
     fitted.answer(sentence)
     truth = bench.curve.truth if bench.curve else None
-    show.chart(profile_chart(model, seen, truth, local), "The fit through the rows")
+    draw = partial(profile_chart, model, seen, truth, local)
+    show.chart(draw() if local else remembered("curve", seen, draw), "The fit through the rows")
     if not seen.alone:
         show.aside("Each row is drawn at the curve plus its own miss, which removes other columns.")
     if len(rows) < len(data.y):

@@ -20,6 +20,7 @@ from featsel_core.regression.trace import Trace
 from featsel_ui import controls, settings, show
 from featsel_ui.lab.curve_view import curve_view
 from featsel_ui.lab.fitted import Fitted
+from featsel_ui.remembered import remembered
 from featsel_ui.tree_drawing import show_tree
 
 View: TypeAlias = Callable[[Fitted], None]
@@ -64,9 +65,10 @@ def _views(fitted: Fitted, bar: DeltaGenerator) -> dict[str, View]:
 
 
 def _effects(fitted: Fitted) -> None:
-    fitted.answer(wording.strongest_effect(fitted.model))
+    fitted.answer(fitted.strongest_effect)
     if fitted.model.schema:
-        show.chart(coefficient_chart(fitted.model), "The largest coefficients")
+        chart = remembered("effects", fitted.model, lambda: coefficient_chart(fitted.model))
+        show.chart(chart, "The largest coefficients")
 
 
 def _tuning(fitted: Fitted) -> None:

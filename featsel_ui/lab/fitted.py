@@ -9,8 +9,10 @@ from featsel_core.messages import number
 from featsel_core.regression import MODELS, GradientDescent, Model, RegressionTree, Regressor
 from featsel_core.regression.judging import Judgement, judge, judging_seconds
 from featsel_core.regression.kinds.curved import Curved
+from featsel_core.regression.wording import strongest_effect
 from featsel_ui import controls, options, settings, show
 from featsel_ui.lab.bench import Bench
+from featsel_ui.remembered import remembered
 
 INSTANT_SECONDS = 0.5
 # Options that are not folded away, besides the one that is chosen from the data.
@@ -35,6 +37,10 @@ class Fitted:
     @property
     def judging_seconds(self) -> float:
         return judging_seconds([self.regressor], self.bench.data, self.bench.after)
+
+    @property
+    def strongest_effect(self) -> str:
+        return remembered("strongest effect", self.model, lambda: strongest_effect(self.model))
 
     def answer(self, sentence: str) -> None:
         """The sentence over a chart, with the held-out score under it if that costs no wait."""
