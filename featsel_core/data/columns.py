@@ -121,7 +121,7 @@ def _numbers(frame: pd.DataFrame, places: Ints) -> Floats | list[Floats]:
     """Columns by rows, in the frame's own memory where pandas allows."""
     if len(frame) < _LONG and len(places) > 1:
         return frame.take(places, axis=1).to_numpy(float).T
-    return [frame.iloc[:, place].to_numpy(float) for place in places.tolist()]
+    return [frame[name].to_numpy(float) for name in frame.columns[places].tolist()]
 
 
 def _as_chosen(given: pd.Series, choices: Choices) -> tuple[pd.Series, list[Notice]]:

@@ -55,11 +55,23 @@ class RidgeSolver:
 
 
 @dataclass(frozen=True, eq=False)
+class Span:
+    """A wide table's principal axes, kept as mixes of its rows: written out they cost far more."""
+
+    rows: Floats  # centred
+    mixes: Floats  # rows by axes
+
+    def of_terms(self, terms: Ints) -> Floats:
+        """Some of the terms by axes."""
+        return self.rows[:, terms].T @ self.mixes
+
+
+@dataclass(frozen=True, eq=False)
 class RidgeFolds:
     """Ridge on all rows and on each fold's training rows, ready for any penalty."""
 
     moments: FoldMoments  # of the terms or, in a wide table, of their principal components
-    basis: Floats | None  # terms by components, in a wide table
+    span: Span | None  # in a wide table
     centre: Floats
     total: RidgeSolver
     folds: list[RidgeSolver]
@@ -71,10 +83,10 @@ class RidgeFolds:
         width = expand(x[:1]).shape[1]
         with stage(0.0, 0.6):
             if width > len(x):  # every fold's solution lies in the span of the rows
-                centre, basis, components = _components(expand(x))
+                centre, span, components = _components(expand(x))
                 moments = fold_moments(components, responses, plan)
             else:
-                moments, basis = fold_moments(x, responses, plan, expand), None
+                moments, span = fold_moments(x, responses, plan, expand), None
                 centre = moments.total.mean[:width]
 
         def solver(rows: Moments) -> RidgeSolver:
@@ -82,7 +94,7 @@ class RidgeFolds:
 
         with stage(0.6, 1.0):
             total, *folds = parallel(solver, [moments.total, *(t for t, _ in moments.folds)])
-        return cls(moments, basis, centre, total, folds)
+        return cls(moments, span, centre, total, folds)
 
     def penalties(self) -> Floats:
         """From one that leaves next to nothing of the fit to one that takes next to nothing."""
@@ -92,8 +104,11 @@ class RidgeFolds:
 
     def coefficients(self, solver: RidgeSolver, penalties: Floats) -> Floats:
         """Those of `total` or of one of `folds`, on the original terms."""
-        fitted = solver.coefficients(penalties)
-        return fitted if self.basis is None else _turn(self.basis, fitted)
+        return self.on_terms(solver.coefficients(penalties))
+
+    def on_terms(self, fitted: Floats) -> Floats:
+        """From a solver's coefficients, as fits by its terms by outputs, to the original terms'."""
+        return _turn(self.span.rows.T, _turn(self.span.mixes, fitted)) if self.span else fitted
 
     def curve(self, penalties: Floats) -> Curve:
         errors = [
@@ -120,7 +135,7 @@ class RidgeFolds:
         """
         (train, test), outputs = self.moments.folds[fold], self.total.pull.shape[1]
         products, side = test.seen_from(train), slice(-outputs)
-        chosen = (np.eye(len(self.centre)) if self.basis is None else self.basis)[order]
+        chosen = self.span.of_terms(order) if self.span else np.eye(len(self.centre))[order]
         gram = chosen @ train.scatter[side, side] @ chosen.T
         gram.flat[:: len(gram) + 1] += penalty
         factor = cholesky(gram.T, lower=True, overwrite_a=True, check_finite=False)
@@ -132,12 +147,12 @@ class RidgeFolds:
         return np.trace(products[-outputs:, -outputs:]) + np.cumsum(np.append(0.0, changes))
 
 
-def _components(terms: Floats) -> tuple[Floats, Floats, Floats]:
+def _components(terms: Floats) -> tuple[Floats, Span, Floats]:
     """The mean of wide `terms`, which it overwrites, their principal axes and the rows on those."""
     centre = terms.mean(axis=0)
     terms -= centre
     squares, vectors = spectrum(terms @ terms.T)
-    return centre, terms.T @ (vectors / np.sqrt(squares)), vectors * np.sqrt(squares)
+    return centre, Span(terms, vectors / np.sqrt(squares)), vectors * np.sqrt(squares)
 
 
 def _turn(axes: Floats, coefficients: Floats) -> Floats:

@@ -47,8 +47,7 @@ takes the number with the lowest held-out error.
         ]
         curve = Curve("Components", counts.astype(float), SQUARED_ERROR, np.column_stack(errors))
         at = curve.best if self.components is None else int(np.searchsorted(counts, asked))
-        weights = _weights(axes.total, counts)
-        weights = weights if axes.basis is None else weights @ axes.basis.T
+        weights = axes.on_terms(_weights(axes.total, counts)[:, :, None])[:, :, 0]
         rule = centred_fit(design, data, weights[at])
         trace = Trace(design.terms, curve.settings, weights)
         return self.model(data, rule, chosen={"components": counts[at]}, curve=curve, details=trace)
