@@ -114,3 +114,13 @@ def test_a_search_that_proves_slow_is_narrowed_unless_a_width_is_set(monkeypatch
     assert [notice.kind for notice in narrowed.notices] == ["narrowed"]
     assert narrowed.details.sizes[-1] == best_subset.ALWAYS_EXACT
     assert len(fs.BestSubset(criterion="bic", widest=24).run(data).selected) == 24
+
+
+@pytest.mark.parametrize("levels", [[40], [6, 6, 6, 6], [25, 12, 3]])
+def test_useless_categories_do_not_blunt_the_bounds(monkeypatch, levels):
+    monkeypatch.setattr(best_subset, "MOST_NODES", 1_000_000)
+    frame, rng = table(1000, 32), np.random.default_rng(0)
+    for name, count in zip(frame.columns[1::4], levels, strict=False):
+        frame[name] = [f"level {level}" for level in rng.integers(count, size=1000)]
+    result = fs.BestSubset(criterion="aic").run(fs.Dataset(frame, "y"))
+    assert not result.notices and result.details.sizes[-1] == 32

@@ -3,7 +3,8 @@
 A node of the search is a subset, some of whose features are still free to be dropped. Dropping
 never lowers the residual sum of squares, so a branch is cut once that sum shows that nothing in it
 can beat the best subsets known (Furnival and Wilson, 1974). The weightiest features are branched
-on first, which makes the largest branches the likeliest to be cut.
+on first, which makes the largest branches the likeliest to be cut. Their price plays no part in
+that order: a wide, useless category left till last would blunt every bound above it.
 
 A second bound cuts most where columns are little correlated: dropping several terms adds at least
 the sum of their squared slopes, each over its entry in any diagonal matrix that exceeds the inverse
@@ -165,7 +166,7 @@ def _search(tree: _Tree, outputs: int, depth: int) -> int:
 
 @kernel
 def _open(tree: _Tree, outputs: int, depth: int, rows: Ints) -> None:
-    """Score each subset one feature smaller than the node, and sort the free features by that."""
+    """Score each subset one feature smaller than the node, and sort the free features by harm."""
     free, harm, factors = tree.free, tree.harm, tree.factors
     squares, size = tree.squares[depth], len(factors) - depth - 1
     here, below = tree.tableau[tree.top[depth] :], tree.tableau[tree.top[depth + 1] :]
@@ -195,7 +196,7 @@ def _open(tree: _Tree, outputs: int, depth: int, rows: Ints) -> None:
             tree.best_members[size] = tree.members[depth] ^ (1 << feature)
         while position:
             before = free[depth, position - 1]
-            if (squares + harm[depth, before]) / factors[before] >= value * _BETTER:
+            if squares + harm[depth, before] >= (squares + rise) * _BETTER:
                 break
             free[depth, position] = before
             position -= 1
