@@ -118,7 +118,7 @@ def copies(seeds, only):
     for file, target, options in REAL_TABLES:
         if only and not any(word in file for word in only):
             continue
-        real = _real(file, target, options)
+        real = real_dataset(file, target, options)
         own = pd.DataFrame(_among_copies(real, seed) for seed in seeds or _seeds(3))
         scores = (f"{own[name].mean():.3f}" for name in ("score", "every"))
         leads = own["lead"].mean(), own["lead"].min(), own["real_lead"].min()
@@ -160,7 +160,7 @@ def _signed(value):
 def madelon(seeds, only):
     """Accuracy with few columns, on a table whose 20 useful ones work only together."""
     for seed in seeds or _seeds(1):
-        answer = fs.compare(_real("madelon.csv", "Y", {"seed": seed}))
+        answer = fs.compare(real_dataset("madelon.csv", "Y", {"seed": seed}))
         print(f"Seed {seed}: {len(answer.recommended)} columns, accuracy {answer.score:.3f}.")
 
 
@@ -175,7 +175,7 @@ def _report_f1(problem, names, seeds):
     _row(f"all, {len(seeds)} seeds each", f"{np.mean(means):.3f}", "")
 
 
-def _real(file, target, options):
+def real_dataset(file, target, options):
     frame = fs.read_table(REAL_FILES / file).frame
     target = frame.columns[target] if isinstance(target, int) else target
     return fs.Dataset(frame, target, independent=True, warn=False, **options)

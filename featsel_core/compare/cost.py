@@ -39,4 +39,4 @@ def _by_stage(data: Dataset, panel: Mapping[str, Member]) -> list[float]:
     scores = rows * min(term_count(shown), 200) * output_count(data) * max(rows / MOST_ROWS, 1)
     a_fit = 3e-5 * math.sqrt(scores)
     methods = [folds * (0.8 * member.method.seconds(shown) + a_fit) for member in panel.values()]
-    return [folds * screening, *methods, 7 * folds**2 * a_fit, 5 * folds * a_fit]
+    return [folds * screening, *methods, 10 * folds**2 * a_fit, 5 * folds * a_fit]

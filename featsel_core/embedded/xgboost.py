@@ -7,6 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from featsel_core.arrays import sample
 from featsel_core.data.dataset import Dataset
 from featsel_core.embedded.trees import TreeMethod, TreeScores, error_rise
 from featsel_core.messages import DataError, Notice
@@ -118,15 +119,24 @@ other, the model may use one and give the other nothing.
     def seconds(self, data: Dataset) -> float:
         trees = self.rounds * output_count(data)
         rows, features = self.rows_used(data), len(data.names)
+        # A node of one class is not split again, so trees on classes are far smaller.
+        splits = min(0.7 * 2**self.max_depth, rows / (30 if data.classes else 10))
         if is_scanned(data, self.bins):
-            a_tree = 1e-8 * rows * features * self.max_depth
+            a_tree = 1e-8 * rows * features * min(self.max_depth, np.log2(1 + 2 * splits))
         else:
-            levels = data.level_counts  # which every node sorts, at the cost of many more bins
-            bins = np.where(levels, levels + 100, min(rows, self.bins)).sum()
-            a_tree = 1e-4 + 3.7e-10 * rows * (features + 50) * self.max_depth
-            a_tree += 7e-9 * bins * min(2**self.max_depth, rows / 4)
+            a_tree = 1e-4 + 3e-10 * rows * (features + 50) * self.max_depth
+            a_tree += 9e-9 * _bins_searched(data, self.bins) * splits
         both_ways = 1.5 if data.gaps.any() else 1.0  # gaps are tried on either side of a cut
         return trees * a_tree * both_ways * (1 + len(folds_needed(data))) / 2
+
+
+def _bins_searched(data: Dataset, most: int) -> float:
+    """About how many a node goes through, judged by the distinct values in a corner of the table."""
+    rows, columns = sample(len(data.y), 2 * most), sample(len(data.names), 100)
+    rising, levels = np.sort(data.x[np.ix_(rows, columns)], axis=0), data.level_counts[columns]
+    distinct = np.minimum(1 + np.count_nonzero(rising[1:] > rising[:-1], axis=0), most)
+    # Every node sorts a category's levels, which costs as much as many more bins.
+    return len(data.names) * np.where(levels, levels + 40, distinct).mean()
 
 
 def with_shap(result: Selection, data: Dataset) -> Selection:

@@ -140,8 +140,9 @@ the same rows, so the luckiest of many noise columns is sometimes confirmed too.
 
     def seconds(self, data: Dataset) -> float:
         features = len(data.names) + max(len(data.names), LEAST_SHADOWS)
-        a_round = forest_seconds(self._rows(data), features, len(data.classes), self._trees(data))
-        return min(self.rounds, 20 + 0.15 * self.rounds) * a_round  # most are settled early
+        rows, trees = self._rows(data), self._trees(data)
+        a_round = forest_seconds(rows, features, len(data.classes), trees, steady_leaf(rows))
+        return min(self.rounds, 20 + 0.25 * self.rounds) * a_round  # some are settled early
 
     def _rows(self, data: Dataset) -> int:
         return len(data.y) if self.all_rows else min(len(data.y), MOST_ROWS)

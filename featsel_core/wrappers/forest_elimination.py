@@ -115,8 +115,8 @@ guessing, no more columns are kept than it found clearly useful. Compare gives a
     def seconds(self, data: Dataset) -> float:
         sizes, classes = self._sizes(0, len(data.names)), len(data.classes)
         rows = len(rows_for_search("forest", data, self.all_rows)[0].y)
-        in_full = sum(forest_seconds(rows, k, classes, self._trees(data, k)) for k in sizes)
-        return in_full * steady_leaf(rows) ** -0.22  # larger leaves make shallower trees
+        leaf = steady_leaf(rows)
+        return sum(forest_seconds(rows, k, classes, self._trees(data, k), leaf) for k in sizes)
 
     def _trees(self, data: Dataset, features: int) -> int:
         return self.trees or enough_trees(len(data.y), features, LEAST_TREES)

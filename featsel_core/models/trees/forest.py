@@ -108,10 +108,11 @@ def enough_trees(rows: int, features: int, least: int) -> int:
     return int(least * np.clip(features / (2 * rows), 1, 10))
 
 
-def forest_seconds(rows: int, features: float, classes: int, trees: int) -> float:
+def forest_seconds(rows: int, features: float, classes: int, trees: int, leaf: int = 1) -> float:
     """About how long it takes two cores to grow and judge such a forest."""
     visits = rows * math.log2(rows + 1) * (3 + math.sqrt(features)) * (1 + classes / 15)
-    return trees * (1.5e-5 + 3e-9 * features + 2e-9 * visits)
+    in_full = trees * (1.5e-5 + 3e-9 * features + 2e-9 * visits)
+    return in_full * leaf**-0.22  # larger leaves make shallower trees
 
 
 def _mean_vote(data: Dataset, coded: Coded, total: Floats, votes: Ints) -> Floats:
