@@ -18,6 +18,8 @@ from featsel_core.models.trees.permutation import alongside, folds_needed
 from featsel_core.options import option
 from featsel_core.selection import Ranking, Selection
 
+MOST_LOOKED_AT = 100  # columns, for an estimate of the time
+
 
 @dataclass(frozen=True, kw_only=True)
 class XGBoost(TreeMethod):
@@ -132,11 +134,11 @@ other, the model may use one and give the other nothing.
 
 def _bins_searched(data: Dataset, most: int) -> float:
     """About how many a node goes through, judged by the distinct values in a corner of the table."""
-    rows, columns = sample(len(data.y), 2 * most), sample(len(data.names), 100)
+    rows, columns = sample(len(data.y), 2 * most), sample(len(data.names), MOST_LOOKED_AT)
     rising, levels = np.sort(data.x[np.ix_(rows, columns)], axis=0), data.level_counts[columns]
     distinct = np.minimum(1 + np.count_nonzero(rising[1:] > rising[:-1], axis=0), most)
     # Every node sorts a category's levels, which costs as much as many more bins.
-    return len(data.names) * np.where(levels, levels + 40, distinct).mean()
+    return np.where(levels, levels + 40, distinct).sum() * max(len(data.names) / MOST_LOOKED_AT, 1)
 
 
 def with_shap(result: Selection, data: Dataset) -> Selection:

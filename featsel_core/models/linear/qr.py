@@ -53,7 +53,7 @@ def triangle(x: Floats, y: Floats, expand: Expand) -> Floats:
     It is built from blocks of rows, so the terms are never held all at once.
     """
     width = expand(x[:1]).shape[1] + 2
-    block = max(_CELLS_AT_ONCE // width, 4 * width)
+    block = max(_CELLS_AT_ONCE // width, 3 * width)
 
     def of_lane(starts: Ints) -> Floats:
         factor: Floats = np.empty((0, width))
