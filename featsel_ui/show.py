@@ -186,7 +186,7 @@ def how_it_works(markdown: str) -> None:
     if (folded := fold("How it works", "school")).open:
         folded.markdown(markdown)
         if meanings := _meanings(" ".join(so_far().words)):
-            folded.markdown(f"#### What the words mean\n\n{meanings}", anchors=False)
+            folded.markdown(f"### What the words mean\n\n{meanings}", anchors=False)
 
 
 def fold(title: str, icon: str) -> ExpanderContainer:

@@ -14,8 +14,10 @@ class ElasticNet(Sparse):
 The elastic net fits a linear model (a logistic one for classes) on standardised columns, and
 minimises
 
-$$\text{mean loss} + \lambda \sum_j \left( r \sqrt{d_j}\, \lVert b_j \rVert
-+ \frac{1 - r}{2s} \lVert b_j \rVert^2 \right)$$
+$$
+\text{mean loss} + \lambda \sum_j \left( r \sqrt{d_j}\, \lVert b_j \rVert
++ \frac{1 - r}{2s} \lVert b_j \rVert^2 \right)
+$$
 
 The first part is the lasso's, and sets weak columns to zero. The second is ridge's, and shares an
 effect evenly among related columns. $r$ is the lasso's share. $b_j$ holds column $j$'s $d_j$

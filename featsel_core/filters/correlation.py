@@ -31,8 +31,10 @@ The score runs from 0 (unrelated) to 1 (one fixes the other). The measure suits 
 | a number and a category | correlation ratio $\eta$ | ANOVA F test |
 | two categories | Cramér's $V$ | chi-square test |
 
-$$r = \frac{\sum (x_i-\bar x)(y_i-\bar y)}{\sqrt{\sum (x_i-\bar x)^2 \sum (y_i-\bar y)^2}}
-\qquad \eta^2 = \frac{\text{variance between the levels}}{\text{all variance}}$$
+$$
+r = \frac{\sum (x_i-\bar x)(y_i-\bar y)}{\sqrt{\sum (x_i-\bar x)^2 \sum (y_i-\bar y)^2}}
+\qquad \eta^2 = \frac{\text{variance between the levels}}{\text{all variance}}
+$$
 
 **Spearman** uses each number's rank in place of its value, so outliers and steady curves do no
 harm. A number's gaps count too: the score adds what being blank explains to what the values do.

@@ -70,8 +70,10 @@ at the smaller size.
 The error is that on held-out folds (**cross-validation**), or the misfit on all $n$ rows plus a
 price for each of the $d$ coefficients:
 
-$$\text{AIC} = D + 2d \qquad \text{BIC} = D + d\log n \qquad
-\text{extended BIC} = \text{BIC} + 2\log\binom{p}{k}$$
+$$
+\text{AIC} = D + 2d \qquad \text{BIC} = D + d\log n \qquad
+\text{extended BIC} = \text{BIC} + 2\log\binom{p}{k}
+$$
 
 $D$ is $n\log(\text{mean squared error})$ or, for classes, twice the summed log loss. Extended BIC
 also pays for having chosen $k$ columns out of $p$, so it stays sound on wide tables. These three

@@ -13,8 +13,10 @@ EXPLANATION = r"""
 Suppose you could collect your table again and again, and fit the model each time. At any point,
 the expected squared miss on a new row is the sum of three parts:
 
-$$\underbrace{(\text{average fit} - \text{truth})^2}_{\text{bias}^2} +
-\underbrace{\text{spread of the fits}}_{\text{variance}} + \text{noise}$$
+$$
+\underbrace{(\text{average fit} - \text{truth})^2}_{\text{bias}^2} +
+\underbrace{\text{spread of the fits}}_{\text{variance}} + \text{noise}
+$$
 
 A freer model lowers the first and raises the second, and nothing lowers the third. More rows
 lower the variance only, which is why they let you afford a freer model. With real data the truth
