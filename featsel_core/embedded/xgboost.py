@@ -138,7 +138,7 @@ def _bins_searched(data: Dataset, most: int) -> float:
     rising, levels = np.sort(data.x[np.ix_(rows, columns)], axis=0), data.level_counts[columns]
     distinct = np.minimum(1 + np.count_nonzero(rising[1:] > rising[:-1], axis=0), most)
     # Every node sorts a category's levels, which costs as much as many more bins.
-    return np.where(levels, levels + 40, distinct).sum() * max(len(data.names) / MOST_LOOKED_AT, 1)
+    return np.where(levels, levels + 70, distinct).sum() * max(len(data.names) / MOST_LOOKED_AT, 1)
 
 
 def with_shap(result: Selection, data: Dataset) -> Selection:

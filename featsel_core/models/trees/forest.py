@@ -112,7 +112,8 @@ def forest_seconds(rows: int, features: float, classes: int, trees: int, leaf: i
     """About how long it takes two cores to grow and judge such a forest."""
     visits = rows * math.log2(rows + 1) * (3 + math.sqrt(features)) * (1 + classes / 15)
     in_full = trees * (1.5e-5 + 3e-9 * features + 2e-9 * visits)
-    return in_full * leaf**-0.22  # larger leaves make shallower trees
+    # Larger leaves make shallower trees, and a large table falls out of the cache.
+    return in_full * leaf**-0.22 * min(1 + rows * features / 1e7, 1.5)
 
 
 def _mean_vote(data: Dataset, coded: Coded, total: Floats, votes: Ints) -> Floats:
