@@ -133,7 +133,7 @@ other, the model may use one and give the other nothing.
 
 
 def _bins_searched(data: Dataset, most: int) -> float:
-    """About how many a node goes through, judged by the distinct values in a corner of the table."""
+    """About how many a node goes through, judged by the distinct values in a sample."""
     rows, columns = sample(len(data.y), 2 * most), sample(len(data.names), MOST_LOOKED_AT)
     rising, levels = np.sort(data.x[np.ix_(rows, columns)], axis=0), data.level_counts[columns]
     distinct = np.minimum(1 + np.count_nonzero(rising[1:] > rising[:-1], axis=0), most)
