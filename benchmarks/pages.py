@@ -66,7 +66,7 @@ def timed(app, action):
 
 
 def change_page(app, title):
-    return timed(app, app.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click)
+    return timed(app, app.link(title).click)
 
 
 def move_cut(app, key):

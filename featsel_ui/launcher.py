@@ -6,7 +6,10 @@ import sys
 from pathlib import Path
 
 from featsel_core.data.limits import FILE_MB
-from featsel_ui import SITE, warm_up
+from featsel_ui import warm_up
+
+_PACKAGE = Path(__file__).parent
+SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent  # a wheel, or a clone
 
 
 def main() -> None:

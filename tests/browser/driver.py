@@ -109,8 +109,11 @@ class App:
         assert not raised, raised[0]
         return self
 
+    def link(self, title):
+        return self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first
+
     def go(self, title):
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+        self.link(title).click()
         return self.settle()
 
     def click(self, name, role="button"):
